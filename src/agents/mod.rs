@@ -1,0 +1,136 @@
+//! The agents that skillctl knows, and the folders that each loads skills from.
+//!
+//! All of it is one table, `agents.tsv`. A cell lists alternatives between `|`, the agent's own
+//! folder first. `~` is the home folder, `./` the project, and `${VAR:-default}` an override.
+
+mod builtin_commands;
+mod location;
+
+use std::sync::LazyLock;
+
+pub use builtin_commands::agent_with_builtin;
+pub use location::Location;
+
+use crate::config::{Mode, Target};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::words::nearest;
+use crate::tree::RelPath;
+
+/// Between them, these two folders reach the ten most used agents.
+pub const COMMON_FOLDERS: [&str; 2] = [".claude/skills", ".agents/skills"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    #[default]
+    Project,
+    User,
+}
+
+pub struct Agent {
+    pub id: &'static str,
+    pub name: &'static str,
+    project_folders: &'static str,
+    user_folders: &'static str,
+    signs: &'static str,
+}
+
+pub fn all() -> &'static [Agent] {
+    static AGENTS: LazyLock<Vec<Agent>> = LazyLock::new(|| {
+        let agent = |row: &'static str| {
+            let cells: Vec<&str> = row.split('\t').collect();
+            Agent {
+                id: cells[0],
+                name: cells[1],
+                project_folders: cells[2],
+                user_folders: cells[3],
+                signs: cells[4],
+            }
+        };
+        include_str!("agents.tsv").lines().skip(1).map(agent).collect()
+    });
+    &AGENTS
+}
+
+pub fn find(id: &str) -> Result<&'static Agent> {
+    all().iter().find(|agent| agent.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+        let ids = || all().iter().map(|agent| agent.id);
+        let near = ids()
+            .find(|known| known.split('-').any(|word| word == id))
+            .or_else(|| nearest(id, ids()));
+        let hint = near.map_or_else(String::new, |near| format!("did you mean `{near}`? "));
+        let error = Diagnostic::error("unknown-agent", format!("no agent is called `{id}`"));
+        error.help(format!("{hint}`skillctl agents` lists them")).into()
+    })
+}
+
+impl Agent {
+    /// The folders that it loads skills from, its own first.
+    pub fn folders(&self, scope: Scope) -> impl Iterator<Item = Location> + use<> {
+        Location::list(match scope {
+            Scope::Project => self.project_folders,
+            Scope::User => self.user_folders,
+        })
+    }
+
+    /// Paths of which one exists where the agent is installed.
+    pub fn signs(&self) -> impl Iterator<Item = Location> + use<> {
+        Location::list(self.signs)
+    }
+}
+
+/// The fewest folders that reach all of `agents`. `is_set` tells whether an environment variable
+/// is set; a folder that the user moved with one is preferred.
+pub fn targets_for(
+    agents: &[&Agent],
+    scope: Scope,
+    is_set: impl Fn(&str) -> bool,
+) -> Result<Vec<Target>> {
+    let mut unreached: Vec<Vec<RelPath>> = Vec::new();
+    for agent in agents {
+        let mut folders: Vec<Location> = agent.folders(scope).collect();
+        // Once `CLAUDE_CONFIG_DIR` is set, the target `.claude/skills` is no longer `~/.claude/skills`.
+        folders.retain(|folder| {
+            folder.variable.is_some()
+                || !overrides()
+                    .any(|(variable, base)| is_set(variable) && folder.target().is_within(base))
+        });
+        folders.sort_by_key(|folder| !folder.variable.is_some_and(&is_set));
+        if folders.is_empty() {
+            return Err(Diagnostic::error(
+                "unknown-agent",
+                format!("{} has no folder for user-level skills", agent.name),
+            )
+            .into());
+        }
+        unreached.push(folders.iter().map(Location::target).collect());
+    }
+    let mut chosen = Vec::new();
+    // The agent with the least choice decides first, and takes the folder that serves most others.
+    while let Some(choices) = unreached.iter().min_by_key(|choices| choices.len()) {
+        let reach =
+            |folder: &&RelPath| unreached.iter().filter(|others| others.contains(folder)).count();
+        let Some(folder) = choices.iter().rev().max_by_key(reach).cloned() else { break };
+        unreached.retain(|others| !others.contains(&folder));
+        chosen.push(folder);
+    }
+    Ok(targets(chosen))
+}
+
+/// The first of the [`COMMON_FOLDERS`] among `folders` holds the files, and the others get links.
+pub fn targets(mut folders: Vec<RelPath>) -> Vec<Target> {
+    let rank =
+        |folder: &RelPath| COMMON_FOLDERS.iter().position(|common| *common == folder.as_str());
+    folders.sort_by_key(|folder| (rank(folder).unwrap_or(usize::MAX), folder.clone()));
+    let target = |(index, path)| Target {
+        path,
+        mode: if index == 0 { Mode::Canonical } else { Mode::Symlink },
+        transform: None,
+    };
+    folders.into_iter().enumerate().map(target).collect()
+}
+
+/// Each variable that moves a user-level folder, and that folder's default below the home folder.
+pub fn overrides() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let folders = all().iter().flat_map(|agent| agent.folders(Scope::User));
+    folders.filter_map(|folder| Some((folder.variable?, folder.base.strip_prefix("~/")?)))
+}

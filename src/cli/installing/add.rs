@@ -1,0 +1,89 @@
+//! `skillctl add`
+
+use super::args::{DirFlag, NamingArgs, ProjectArgs, WriteArgs};
+use crate::cli::page::{Page, shorten};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::installing::{self, Addition, Offer};
+use crate::text::words::count;
+use crate::tree::RelPath;
+
+pub const EXAMPLES: &str = "\
+The source becomes a collection in pair.config.json. Only its skills are installed, under their own
+names. Run it again to add skills to the collection or to change its prefix.
+
+Examples:
+  skillctl add acme/tools --list               See what it has
+  skillctl add acme/tools --skill pdf          Take one skill
+  skillctl add acme/tools#v2 --prefix t        Take all, as t-pdf and so on
+  skillctl add ../my-skills --global --agent claude-code";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder, a .zip or .tar.gz, a git or browser URL, owner/repo#ref, or a site
+    source: String,
+    /// Take only this skill; repeatable, and '*' takes all
+    #[arg(long = "skill", value_name = "NAME", value_delimiter = ',')]
+    skills: Vec<String>,
+    /// Look for skills only in this folder of the source
+    #[arg(long, value_name = "DIR", value_parser = RelPath::parse)]
+    path: Option<RelPath>,
+    /// Leave out the skills and files that match; repeatable
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// The collection's name [default: the repository's]
+    #[arg(long)]
+    name: Option<String>,
+    /// List the source's skills, and install nothing
+    #[arg(long)]
+    list: bool,
+    #[command(flatten)]
+    naming: NamingArgs,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    dir: DirFlag,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let options = args.write.apply(args.naming.apply(args.project.options(args.dir.dir, ui)));
+    let addition = Addition {
+        name: args.name,
+        path: args.path,
+        prefix: None,
+        skills: args.skills,
+        exclude: args.exclude,
+    };
+    if args.list {
+        return Ok(ui.show(&installing::offer(&options, &args.source, &addition, ui)?));
+    }
+    Ok(ui.show(&installing::add(&options, &args.source, addition, ui)?))
+}
+
+impl Present for Offer {
+    const IS_DATA: bool = true;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        let width = if page.verbose { usize::MAX } else { 60 };
+        page.table(self.skills.iter().map(|skill| {
+            let mark = if skill.selected { "+" } else { " " };
+            [
+                format!("{mark} {}", skill.name),
+                skill.path.to_string(),
+                shorten(skill.description.as_deref().unwrap_or_default(), width),
+            ]
+        }));
+        let selected = self.skills.iter().filter(|skill| skill.selected).count();
+        page.line(format!(
+            "{} in {}; `add` would install the {selected} marked +",
+            count(self.skills.len(), "skill"),
+            self.source
+        ));
+    }
+}

@@ -1,0 +1,84 @@
+//! `skillctl check`
+
+use super::args::{DirArgument, KbArgs, NamingArgs, ProjectArgs};
+use crate::cli::page::{GREEN, Page, RED, YELLOW};
+use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::installing::{self, CheckReport, Options};
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+It writes nothing in the project. Exit 0: no drift. Exit 1: drift; each finding ends with the
+command that mends it. A source that is not at hand is not checked, only the lock, and it says so.
+
+Examples:
+  skillctl check                           Before a commit: no network
+  skillctl check --fetch --format github   In GitHub Actions
+  skillctl check --source .                With no lock, where .skills is committed too";
+
+const UNSAVED: Option<&str> = Some("What to expect, in place of the config (not saved)");
+
+#[derive(clap::Args)]
+#[command(mut_args(|arg| if arg.get_help_heading().is_some_and(|heading| heading.starts_with("What")) { arg.help_heading(UNSAVED) } else { arg }))]
+pub struct Args {
+    #[command(flatten)]
+    dir: DirArgument,
+    /// Fetch pinned sources that are not in the cache
+    #[arg(long)]
+    fetch: bool,
+    /// Use no network (the default)
+    #[arg(long, conflicts_with = "fetch", hide = true)]
+    offline: bool,
+    /// Fail when a source is not at hand
+    #[arg(long)]
+    strict: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: FindingsFormat,
+    /// Do not hold a pair package against the checksum in its manifest
+    #[arg(long)]
+    skip_verify: bool,
+    #[command(flatten)]
+    kb: KbArgs,
+    #[command(flatten)]
+    naming: NamingArgs,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let options = args.naming.apply(args.kb.apply(args.project.options(args.dir.dir, ui)));
+    let report = installing::check(
+        &Options {
+            offline: !args.fetch,
+            strict: args.strict,
+            skip_verify: args.skip_verify,
+            ..options
+        },
+        ui,
+    )?;
+    Ok(ui.show_findings(&report, args.format, Some(&report.root)))
+}
+
+impl Present for CheckReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        let checked =
+            format!("{}, {} files and links", count(self.skills.len(), "skill"), self.checked);
+        let findings = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        match (findings, self.source_checked) {
+            (0, true) => {
+                page.styled(GREEN.bold(), "No drift:").line(format!(" {checked} match the source"))
+            }
+            (0, false) => page
+                .styled(YELLOW.bold(), "The source was not checked.")
+                .line(format!(" {checked} match the lock")),
+            _ => page
+                .styled(RED.bold(), "Check failed:")
+                .line(format!(" {}", count(findings, "finding"))),
+        };
+    }
+}

@@ -1,0 +1,122 @@
+//! `skillctl install` and `skillctl update`, which differ only in whether pins move.
+
+use super::args::{DirArgument, KbArgs, NamingArgs, ProjectArgs, WriteArgs};
+use super::pair_cli::{PairCliArgs, PairCliGlobals};
+use crate::cli::page::{BOLD, DIM, Page};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::installing::targets::{TargetList, list_targets};
+use crate::ops::installing::{self, Options};
+
+pub const INSTALL_EXAMPLES: &str = "\
+The knowledge base is --source; else `source` in pair.config.json; else the project itself when it
+has a .skills folder; else a small starter. The project's own .skills is laid over it.
+
+Examples:
+  skillctl install                             Install what the config and lock say
+  skillctl install --source ../kb              Install a folder, and remember it
+  skillctl install --source acme/kb#v2 --prefix acme
+  skillctl install --locked                    In CI, where the installed files are git-ignored";
+
+pub const UPDATE_EXAMPLES: &str = "\
+Examples:
+  skillctl update                    Take the newest version of every source
+  skillctl update --dry-run --diff   See what that would bring
+  skillctl update --prefix foo       Rename every skill, and mend every reference to it
+  skillctl update --only tools       Move the pin of one collection (`kb` for the knowledge base)";
+
+#[derive(clap::Args)]
+struct SharedArgs {
+    #[command(flatten)]
+    dir: DirArgument,
+    /// Show each registry and where it goes, and install nothing
+    #[arg(long)]
+    list_targets: bool,
+    #[command(flatten)]
+    pair_cli: PairCliArgs,
+    #[command(flatten)]
+    kb: KbArgs,
+    #[command(flatten)]
+    naming: NamingArgs,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+#[derive(clap::Args)]
+pub struct InstallArgs {
+    /// Fail in place of changing the lock
+    #[arg(long, conflicts_with = "keep")]
+    locked: bool,
+    #[command(flatten)]
+    shared: SharedArgs,
+}
+
+#[derive(clap::Args)]
+pub struct UpdateArgs {
+    /// Move only this source's pin: a collection's name, or `kb`
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    #[command(flatten)]
+    shared: SharedArgs,
+}
+
+impl SharedArgs {
+    fn options(self, pair_cli: PairCliGlobals, ui: &Ui) -> Result<Options> {
+        let options = self.project.options(self.dir.dir, ui);
+        pair_cli.apply(&self.pair_cli, self.write.apply(self.naming.apply(self.kb.apply(options))))
+    }
+}
+
+pub fn install(args: InstallArgs, pair_cli: PairCliGlobals, ui: &Ui) -> anyhow::Result<Exit> {
+    let only_lists = args.shared.list_targets;
+    let options = Options { locked: args.locked, ..args.shared.options(pair_cli, ui)? };
+    Ok(if only_lists {
+        ui.show(&list_targets(&options, ui)?)
+    } else {
+        ui.show(&installing::install(&options, ui)?)
+    })
+}
+
+pub fn update(args: UpdateArgs, pair_cli: PairCliGlobals, ui: &Ui) -> anyhow::Result<Exit> {
+    let only_lists = args.shared.list_targets;
+    let options = Options { only: args.only, ..args.shared.options(pair_cli, ui)? };
+    Ok(if only_lists {
+        ui.show(&list_targets(&options, ui)?)
+    } else {
+        ui.show(&installing::update(&options, ui)?)
+    })
+}
+
+impl Present for TargetList {
+    const IS_DATA: bool = true;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        for registry in &self.registries {
+            let prefix = if registry.prefix.is_empty() {
+                String::new()
+            } else {
+                format!(", prefix {}", registry.prefix)
+            };
+            let skipped = if registry.skipped { ", skipped" } else { "" };
+            page.styled(BOLD, &registry.name)
+                .styled(
+                    DIM,
+                    format!("  {}", registry.description.as_deref().unwrap_or_default()).trim_end(),
+                )
+                .line("");
+            page.line(format!(
+                "  from {} ({}{prefix}{skipped})",
+                registry.source, registry.behavior
+            ));
+            for target in &registry.targets {
+                page.line(format!("  to   {} ({})", target.path, target.mode));
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The commands that install skills and guard the result.
+
+mod add;
+mod agents;
+mod args;
+mod check;
+mod install;
+mod pair_cli;
+mod remove;
+mod summary;
+mod uninstall;
+
+pub use pair_cli::PairCliGlobals;
+
+use super::ui::{Exit, Ui};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Install a knowledge base's skills for every agent
+    #[command(after_help = install::INSTALL_EXAMPLES)]
+    Install(install::InstallArgs),
+    /// Take the newest source, or change the prefix or the agents
+    #[command(after_help = install::UPDATE_EXAMPLES)]
+    Update(install::UpdateArgs),
+    /// Fail if the installed files differ from what the source gives
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Args),
+    /// Install the skills of any repository, archive or folder
+    #[command(after_help = add::EXAMPLES)]
+    Add(add::Args),
+    /// Remove a collection or a single skill
+    #[command(after_help = remove::EXAMPLES)]
+    Remove(remove::Args),
+    /// Remove all that skillctl installed, except what was edited
+    #[command(after_help = uninstall::EXAMPLES)]
+    Uninstall(uninstall::Args),
+    /// List the known agents, and mark those on this machine
+    #[command(after_help = agents::EXAMPLES)]
+    Agents,
+}
+
+pub fn run(command: Command, pair_cli: PairCliGlobals, ui: &Ui) -> anyhow::Result<Exit> {
+    match command {
+        Command::Install(args) => install::install(args, pair_cli, ui),
+        Command::Update(args) => install::update(args, pair_cli, ui),
+        Command::Check(args) => check::run(args, ui),
+        Command::Add(args) => add::run(args, ui),
+        Command::Remove(args) => remove::run(args, ui),
+        Command::Uninstall(args) => uninstall::run(args, ui),
+        Command::Agents => agents::run(ui),
+    }
+}

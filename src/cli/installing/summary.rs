@@ -1,0 +1,188 @@
+//! A run's report in a few lines.
+
+use anstyle::Style;
+
+use crate::cli::page::{BOLD, GREEN, Page, RED};
+use crate::cli::ui::Present;
+use crate::diagnostic::Diagnostic;
+use crate::ops::installing::{Action, Report, SkillChange, Status};
+use crate::text::words::count;
+
+/// How many skills are named for each kind of change, without `-v`.
+const NAMED_SKILLS: usize = 5;
+
+impl Present for Report {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        write_files(self, page);
+        let (style, verb, rest) = headline(self);
+        page.styled(style, verb).line(rest);
+        for source in self.sources.iter().filter(|source| source.previous_pin.is_some()) {
+            page.line(format!(
+                "  {}: {} → {}",
+                source.name,
+                short_pin(source.previous_pin.as_deref()),
+                short_pin(source.pin.as_deref())
+            ));
+        }
+        write_skill_changes(self, page);
+        write_counts(self, page);
+        write_backups(self, page);
+        if !self.saved.is_empty() {
+            page.line(format!(
+                "  {} {} in {}",
+                if self.dry_run { "would save" } else { "saved" },
+                self.saved.join(", "),
+                self.config
+            ));
+        }
+    }
+}
+
+/// With `-v` or `--diff`.
+fn write_files(report: &Report, page: &mut Page) {
+    for rewrite in &report.rewrites {
+        page.line(format!(
+            "rewrite  {}:{}: {} → {}",
+            rewrite.path, rewrite.line, rewrite.from, rewrite.to
+        ));
+    }
+    let has_diffs = report.changes.iter().any(|change| change.diff.is_some());
+    for change in &report.changes {
+        if let Some(diff) = &change.diff {
+            page.diff(diff, "");
+        } else if page.verbose || (has_diffs && !change.link) {
+            page.line(format!("{:8} {}", past(change.action), change.path));
+        }
+    }
+}
+
+fn headline(report: &Report) -> (Style, &'static str, String) {
+    let (style, verb) = match report.status {
+        Status::Stopped => (RED.bold(), "Nothing was written."),
+        Status::Unchanged if report.sources.is_empty() => (BOLD, "Nothing to do."),
+        Status::Unchanged if report.is_ok() => (GREEN.bold(), "Up to date:"),
+        Status::Unchanged => (BOLD, "Up to date, apart from the edits above:"),
+        Status::Changed if report.dry_run => (BOLD, "Dry run, nothing written:"),
+        Status::Changed if report.sources.is_empty() => (GREEN.bold(), "Uninstalled"),
+        Status::Changed if is_fresh(report) => (GREEN.bold(), "Installed"),
+        Status::Changed => (GREEN.bold(), "Updated:"),
+    };
+    if report.sources.is_empty() {
+        return (style, verb, String::new());
+    }
+    let sources: Vec<&str> = report
+        .sources
+        .iter()
+        .map(|source| if source.source == "." { "this project" } else { &source.source })
+        .collect();
+    let place = match &report.skill_targets[..] {
+        [] => String::new(),
+        [only] => format!(" in {only}"),
+        [first, second] => format!(" in {first} and {second}"),
+        [first, others @ ..] => format!(" in {first} and {} more folders", others.len()),
+    };
+    (
+        style,
+        verb,
+        format!(" {} from {}{place}", count(report.skills.len(), "skill"), sources.join(", ")),
+    )
+}
+
+/// Whether every skill was written and nothing was there before.
+fn is_fresh(report: &Report) -> bool {
+    report.skill_changes.len() == report.skills.len()
+        && report.changes.iter().all(|change| change.action == Action::Created)
+}
+
+fn write_skill_changes(report: &Report, page: &mut Page) {
+    let describe = |change: &SkillChange| match change {
+        SkillChange::Added { name } => ("added", name.clone()),
+        SkillChange::Updated { name } => {
+            (if is_fresh(report) { "added" } else { "updated" }, name.clone())
+        }
+        SkillChange::Renamed { name, from } => ("renamed", format!("{from} → {name}")),
+        SkillChange::Removed { name } => ("removed", name.clone()),
+    };
+    for group in
+        report.skill_changes.chunk_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b))
+    {
+        let limit = if page.verbose {
+            group.len()
+        } else if matches!(group[0], SkillChange::Renamed { .. }) {
+            2
+        } else {
+            NAMED_SKILLS
+        };
+        let (verbs, names): (Vec<_>, Vec<_>) = group.iter().take(limit).map(describe).unzip();
+        let more = if group.len() > limit {
+            format!(" and {} more", group.len() - limit)
+        } else {
+            String::new()
+        };
+        page.line(format!("  {} {}{more}", verbs[0], names.join(", ")));
+    }
+}
+
+fn write_counts(report: &Report, page: &mut Page) {
+    let counted = |action| {
+        let of_kind = |link| {
+            report
+                .changes
+                .iter()
+                .filter(|change| change.action == action && change.link == link)
+                .count()
+        };
+        let kinds = [(of_kind(false), "file"), (of_kind(true), "link")]
+            .into_iter()
+            .filter(|(number, _)| *number > 0);
+        let kinds: Vec<String> = kinds.map(|(number, noun)| count(number, noun)).collect();
+        (!kinds.is_empty()).then(|| {
+            format!(
+                "{} {}{}",
+                kinds.join(" and "),
+                if report.dry_run { "to be " } else { "" },
+                past(action)
+            )
+        })
+    };
+    let counts: Vec<String> = [Action::Created, Action::Replaced, Action::Removed]
+        .into_iter()
+        .filter_map(counted)
+        .collect();
+    if !counts.is_empty() {
+        page.line(format!("  {}", counts.join("; ")));
+    }
+}
+
+/// Every one is named, since each holds something that the source cannot give back.
+fn write_backups(report: &Report, page: &mut Page) {
+    let mut backed_up = report.changes.iter().filter(|change| change.backed_up).peekable();
+    if backed_up.peek().is_some() {
+        page.line(report.backup.as_ref().map_or_else(
+            || "  would back up:".to_owned(),
+            |folder| format!("  backed up in {folder}:"),
+        ));
+    }
+    for change in backed_up {
+        page.line(format!("    {}", change.path));
+    }
+}
+
+fn past(action: Action) -> &'static str {
+    match action {
+        Action::Created => "created",
+        Action::Replaced => "replaced",
+        Action::Removed => "removed",
+    }
+}
+
+fn short_pin(pin: Option<&str>) -> String {
+    pin.map_or_else(
+        || "no pin".to_owned(),
+        |pin| pin.trim_start_matches("sha256:").chars().take(12).collect(),
+    )
+}

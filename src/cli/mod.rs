@@ -1,0 +1,85 @@
+//! The command line: arguments in, text and an exit code out. One file per command.
+
+mod authoring;
+mod diagnostics;
+mod distributing;
+mod finding;
+mod generating;
+mod installing;
+mod page;
+mod ui;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::diagnostic::{Diagnostic, Error};
+use ui::{Exit, OutputArgs, Ui};
+
+/// Installs AI agent skills for every agent, and guards the result in CI
+#[derive(clap::Parser)]
+#[command(name = "skillctl", version, max_term_width = 100, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    pair_cli: installing::PairCliGlobals,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Installing(installing::Command),
+    #[command(flatten)]
+    Distributing(distributing::Command),
+    #[command(flatten)]
+    Finding(finding::Command),
+    #[command(flatten)]
+    Authoring(authoring::Command),
+    #[command(flatten)]
+    Generating(generating::Command),
+}
+
+/// Runs the command in the process's arguments.
+pub fn main() -> ExitCode {
+    let parsed = Cli::command().try_get_matches().and_then(|matches| {
+        let name = matches.subcommand_name().unwrap_or_default().to_owned();
+        Ok((name, Cli::from_arg_matches(&matches)?))
+    });
+    let (name, cli) = match parsed {
+        Ok(parsed) => parsed,
+        Err(error) => return usage_error(&error).into(),
+    };
+    let ui = Ui::new(name, cli.pair_cli.adjust(cli.output));
+    let outcome = match cli.command {
+        Command::Installing(command) => installing::run(command, cli.pair_cli, &ui),
+        Command::Distributing(command) => distributing::run(command, &ui),
+        Command::Finding(command) => finding::run(command, &ui),
+        Command::Authoring(command) => authoring::run(command, &ui),
+        Command::Generating(command) => generating::run(command, &ui),
+    };
+    let exit = outcome.unwrap_or_else(|error| match error.downcast::<Error>() {
+        Ok(error) => ui.fail(&error.diagnostics),
+        Err(other) => ui.fail(&[Diagnostic::error("failed", format!("{other:#}"))]),
+    });
+    exit.into()
+}
+
+/// Also how clap delivers `--help` and `--version`.
+fn usage_error(error: &clap::Error) -> Exit {
+    if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+        let message = error
+            .to_string()
+            .trim_start_matches("error: ")
+            .lines()
+            .take_while(|line| !line.is_empty())
+            .collect::<String>();
+        return Ui::new(String::new(), OutputArgs { json: true, ..OutputArgs::default() })
+            .fail(&[Diagnostic::error("usage", message)]);
+    }
+    // Only a closed pipe can make this fail.
+    let _ = error.print();
+    if error.use_stderr() { Exit::CouldNotRun } else { Exit::Ok }
+}

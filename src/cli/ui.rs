@@ -1,0 +1,213 @@
+//! Where output goes, in which form, and with which exit code: the same for every command.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::diagnostics::{write_annotations, write_asides, write_findings};
+use super::page::{DIM, Page};
+use crate::diagnostic::{Diagnostic, any_error};
+use crate::paths;
+use crate::progress::Progress;
+
+#[derive(Clone, Copy, Default, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Print one JSON document, also on failure
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Say more: every file, rewrite and warning
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// Print only errors
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+}
+
+/// How a command whose result is a list of findings prints them.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum FindingsFormat {
+    /// For people
+    #[default]
+    Text,
+    /// Annotations on a GitHub pull request
+    Github,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Ok = 0,
+    /// It ran and found something that needs a person.
+    NeedsPerson = 1,
+    CouldNotRun = 2,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// A report that can be shown. It serialises to an object, whose fields join the JSON envelope.
+pub trait Present: Serialize {
+    /// Whether the text is what was asked for, and not news of what was done. `-q` keeps it then.
+    const IS_DATA: bool = false;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &[]
+    }
+
+    fn needs_person(&self) -> bool {
+        any_error(self.diagnostics())
+    }
+
+    /// The result for people, without the diagnostics.
+    fn write(&self, page: &mut Page);
+}
+
+pub struct Ui {
+    command: String,
+    pub output: OutputArgs,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Ui {
+    pub fn new(command: String, output: OutputArgs) -> Self {
+        Self { command, output, bar: Mutex::new(None) }
+    }
+
+    /// The result goes to stdout, and the diagnostics to stderr.
+    pub fn show<R: Present>(&self, report: &R) -> Exit {
+        let exit = exit_of(report);
+        if self.output.json {
+            return self.print_json(exit, report.diagnostics(), report);
+        }
+        self.print_asides(report.diagnostics());
+        let mut page = self.page();
+        if R::IS_DATA || !self.output.quiet {
+            report.write(&mut page);
+        }
+        self.print(&page.text);
+        exit
+    }
+
+    /// For a command whose diagnostics are its result. Their paths count from `root`.
+    pub fn show_findings(
+        &self,
+        report: &impl Present,
+        format: FindingsFormat,
+        root: Option<&Path>,
+    ) -> Exit {
+        let exit = exit_of(report);
+        if self.output.json {
+            return self.print_json(exit, report.diagnostics(), report);
+        }
+        let findings: Vec<Diagnostic> =
+            report.diagnostics().iter().filter(|finding| self.shows(finding)).cloned().collect();
+        let mut page = self.page();
+        match format {
+            FindingsFormat::Text => write_findings(&mut page, &findings),
+            FindingsFormat::Github => write_annotations(
+                &mut page,
+                &findings,
+                &root.map(in_repository).unwrap_or_default(),
+            ),
+        }
+        if !self.output.quiet {
+            report.write(&mut page);
+        }
+        self.print(&page.text);
+        exit
+    }
+
+    pub fn fail(&self, diagnostics: &[Diagnostic]) -> Exit {
+        if self.output.json {
+            return self.print_json(Exit::CouldNotRun, diagnostics, &json!({}));
+        }
+        self.print_asides(diagnostics);
+        Exit::CouldNotRun
+    }
+
+    /// Writes text that is already safe to stdout. A closed pipe ends the output quietly.
+    pub fn print(&self, text: &str) {
+        let _ = anstream::stdout().lock().write_all(text.as_bytes());
+    }
+
+    fn page(&self) -> Page {
+        Page { verbose: self.output.verbose, ..Page::default() }
+    }
+
+    fn shows(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.is_error() || !self.output.quiet
+    }
+
+    fn print_asides(&self, diagnostics: &[Diagnostic]) {
+        let mut page = self.page();
+        write_asides(&mut page, diagnostics.iter().filter(|diagnostic| self.shows(diagnostic)));
+        let _ = anstream::stderr().lock().write_all(page.text.as_bytes());
+    }
+
+    fn print_json(&self, exit: Exit, diagnostics: &[Diagnostic], report: &impl Serialize) -> Exit {
+        let mut document =
+            json!({ "command": self.command, "ok": exit == Exit::Ok, "exit_code": exit as u8 });
+        if let (Some(document), Ok(Value::Object(fields))) =
+            (document.as_object_mut(), serde_json::to_value(report))
+        {
+            document.extend(fields);
+        }
+        document["diagnostics"] = json!(diagnostics);
+        let _ = std::io::stdout().lock().write_all(format!("{document:#}\n").as_bytes());
+        exit
+    }
+}
+
+fn exit_of(report: &impl Present) -> Exit {
+    if report.needs_person() { Exit::NeedsPerson } else { Exit::Ok }
+}
+
+/// GitHub wants paths from the top of the repository.
+fn in_repository(root: &Path) -> String {
+    let top = root
+        .ancestors()
+        .find(|folder| folder.join(".git").exists())
+        .map(Path::to_owned)
+        .or_else(|| paths::current_folder().ok());
+    top.and_then(|top| Some(root.strip_prefix(top).ok()?.to_string_lossy().into_owned()))
+        .unwrap_or_default()
+}
+
+impl Progress for Ui {
+    fn step(&self, message: &str) {
+        if !self.output.quiet {
+            let mut page = self.page();
+            page.styled(DIM, message).line("");
+            let _ = anstream::stderr().lock().write_all(page.text.as_bytes());
+        }
+    }
+
+    /// The bar draws itself only on a terminal.
+    fn download(&self, done: u64, total: Option<u64>) {
+        let Some(mut bar) = self.bar.lock().ok().filter(|_| !self.output.quiet) else { return };
+        let new_bar = || {
+            let template = if total.is_some() {
+                "{bar:30} {bytes}/{total_bytes} {bytes_per_sec}"
+            } else {
+                "{spinner} {bytes} {bytes_per_sec}"
+            };
+            ProgressBar::new(total.unwrap_or(0))
+                .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+        };
+        bar.get_or_insert_with(new_bar).set_position(done);
+    }
+
+    fn download_ended(&self) {
+        if let Some(bar) = self.bar.lock().ok().and_then(|mut bar| bar.take()) {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A config file's text, and edits to it that keep its comments, order, shape and encoding.
+
+use serde_json::{Map, Value};
+
+use super::layer::{REGISTRIES, is_registry};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::encoding::Encoding;
+use crate::text::jsonc;
+
+/// A value that a flag saves in the config. No value removes the key.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    keys: Vec<String>,
+    value: Option<Value>,
+}
+
+impl Setting {
+    pub fn new(keys: &[&str], value: impl Into<Value>) -> Self {
+        Self { value: Some(value.into()), ..Self::removal(keys) }
+    }
+
+    pub fn removal(keys: &[&str]) -> Self {
+        Self { keys: keys.iter().map(ToString::to_string).collect(), value: None }
+    }
+
+    pub fn of_registry(registry: &str, field: &str, value: impl Into<Value>) -> Self {
+        Self::new(&[REGISTRIES, registry, field], value)
+    }
+
+    /// How messages name it: `source`, `skills.prefix`.
+    pub fn name(&self) -> String {
+        self.keys[usize::from(self.keys[0] == REGISTRIES)..].join(".")
+    }
+}
+
+#[derive(Clone)]
+pub struct Document {
+    /// The file, as messages name it.
+    pub name: String,
+    text: String,
+    encoding: Encoding,
+    pub(super) json: Map<String, Value>,
+}
+
+impl Document {
+    pub fn empty(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            text: "{}\n".to_owned(),
+            encoding: Encoding::Utf8,
+            json: Map::new(),
+        }
+    }
+
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
+        let text = jsonc::decode(bytes, name)?;
+        Ok(Self {
+            name: name.to_owned(),
+            json: parse_object(&text, name)?,
+            text,
+            encoding: Encoding::detect(bytes),
+        })
+    }
+
+    /// Reads a `config.json`, which is skillctl's only when it is shaped like a registry config.
+    pub fn read_if_ours(name: &str, bytes: &[u8]) -> Result<Option<Self>> {
+        let mentions = |word| String::from_utf8_lossy(bytes).replace('\0', "").contains(word);
+        match Self::read(name, bytes) {
+            Ok(document)
+                if document.json.contains_key(REGISTRIES) || document.has_top_level_registry() =>
+            {
+                Ok(Some(document))
+            }
+            Err(error)
+                if mentions(REGISTRIES) || (mentions("\"skills\"") && mentions("\"targets\"")) =>
+            {
+                Err(error)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    /// Whether this file, as a stronger layer, would hide `setting` if it were saved elsewhere.
+    pub fn outranks(&self, setting: &Setting) -> bool {
+        let keys = self.keys_as_written(setting);
+        // Registries merge field by field; any other key is replaced whole.
+        let merged = if setting.keys[0] == REGISTRIES { &keys[..] } else { &keys[..1] };
+        self.get(merged).is_some()
+    }
+
+    /// Returns whether that changed anything.
+    pub fn set(&mut self, setting: &Setting) -> Result<bool> {
+        let keys = self.keys_as_written(setting);
+        if self.get(&keys) == setting.value.as_ref() {
+            return Ok(false);
+        }
+        self.text = jsonc::set(&self.text, &keys, setting.value.as_ref(), &self.name)?;
+        self.json = parse_object(&self.text, &self.name)?;
+        Ok(true)
+    }
+
+    /// Points `problem` at the line of `keys`, which are as written in the file.
+    pub(super) fn locate(&self, problem: Diagnostic, keys: &[&str]) -> Diagnostic {
+        Diagnostic { line: jsonc::line_of(&self.text, keys), ..problem.in_file(&self.name) }
+    }
+
+    /// The keys under which this file has the registry `name`, or would get it.
+    pub(super) fn registry_keys<'a>(&self, name: &'a str) -> Vec<&'a str> {
+        let at_top_level = match self.json.get(name) {
+            Some(value) => value.is_object(),
+            None => self.has_top_level_registry() && !self.json.contains_key(REGISTRIES),
+        };
+        if at_top_level && self.get(&[REGISTRIES, name]).is_none() {
+            vec![name]
+        } else {
+            vec![REGISTRIES, name]
+        }
+    }
+
+    fn keys_as_written<'a>(&self, setting: &'a Setting) -> Vec<&'a str> {
+        let keys: Vec<&str> = setting.keys.iter().map(String::as_str).collect();
+        match keys[..] {
+            [REGISTRIES, registry, field] => [self.registry_keys(registry), vec![field]].concat(),
+            _ => keys,
+        }
+    }
+
+    pub(super) fn get(&self, keys: &[&str]) -> Option<&Value> {
+        let (first, rest) = keys.split_first()?;
+        rest.iter().try_fold(self.json.get(*first)?, |value, key| value.get(key))
+    }
+
+    fn has_top_level_registry(&self) -> bool {
+        self.json.iter().any(|(name, value)| is_registry(name, value))
+    }
+}
+
+fn parse_object(text: &str, name: &str) -> Result<Map<String, Value>> {
+    match jsonc::parse(text, name)? {
+        Value::Object(object) => Ok(object),
+        Value::Null => Ok(Map::new()),
+        _ => Err(Diagnostic::error("invalid-config", "expected a JSON object, `{ … }`")
+            .in_file(name)
+            .at_line(1)
+            .into()),
+    }
+}

@@ -1,0 +1,244 @@
+//! One layer of config in a single shape, with each value checked where it was written.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::Document;
+use super::fields::{Collection, ConfigFields, RegistryFields, Target};
+use crate::diagnostic::Diagnostic;
+use crate::text::words::{nearest, suggest};
+use crate::tree::RelPath;
+
+pub const REGISTRIES: &str = "asset_registries";
+/// What a knowledge base's own config may set. It has no say in where anything is written.
+const KB_FIELDS: [&str; 6] =
+    ["source", "exclude", "flatten", "flattenDepth", "description", "prefix"];
+
+type Object = Map<String, Value>;
+
+#[derive(Clone, Default)]
+pub struct Layer {
+    pub(super) registries: IndexMap<String, Object>,
+    /// The other keys that skillctl reads.
+    pub(super) top: Object,
+}
+
+impl Layer {
+    pub fn builtin() -> &'static Self {
+        static BUILTIN: LazyLock<Layer> = LazyLock::new(|| {
+            let mut json: Value =
+                serde_json::from_str(include_str!("builtin.json")).expect("it is JSON");
+            Layer {
+                registries: serde_json::from_value(json[REGISTRIES].take())
+                    .expect("they are objects"),
+                top: Object::new(),
+            }
+        });
+        &BUILTIN
+    }
+
+    /// A user's own file. Values that fail their check are reported and left out.
+    pub fn read(document: &Document, problems: &mut Vec<Diagnostic>) -> Self {
+        let mut check = Checker { document, problems };
+        let mut layer = Self::default();
+        for (key, value) in &document.json {
+            match (key.as_str(), value) {
+                (REGISTRIES, Value::Object(_)) | (_, Value::Null) => {}
+                ("collections", Value::Object(collections)) => {
+                    layer.top.insert(key.clone(), check.collections(collections).into());
+                }
+                _ if ConfigFields::KEYS.contains(&key.as_str()) => {
+                    if check.value::<ConfigFields>(&[key], json!({ key: value })) {
+                        layer.top.insert(key.clone(), value.clone());
+                    }
+                }
+                _ if stands_for_registry(key, value) => {}
+                _ => check.top_level_key(key),
+            }
+        }
+        for (name, fields) in registries_in(document) {
+            let fields = check.registry(&document.registry_keys(name), fields);
+            layer.merge_registry(name, &fields);
+        }
+        layer
+    }
+
+    /// A knowledge base's own file, cut down to what it may set. Also gives the names of the
+    /// registries that are not built in. `leaves` tells whether a path leads out of the source.
+    pub fn read_from_kb(
+        document: &Document,
+        leaves: impl Fn(&RelPath) -> bool,
+    ) -> (Self, Vec<String>) {
+        let is_allowed = |key: &str, value: &Value| {
+            let sane_text = value
+                .as_str()
+                .is_none_or(|text| !text.trim().is_empty() && !text.contains(char::is_control));
+            let fields = serde_json::from_value::<RegistryFields>(json!({ key: value }));
+            let valid = fields.is_ok_and(|fields| !fields.source.as_ref().is_some_and(&leaves));
+            KB_FIELDS.contains(&key) && !value.is_null() && sane_text && valid
+        };
+        let (mut layer, mut unknown) = (Self::default(), Vec::new());
+        for (name, fields) in registries_in(document) {
+            let allowed: Object =
+                fields.clone().into_iter().filter(|(key, value)| is_allowed(key, value)).collect();
+            if !Self::builtin().names(name) {
+                unknown.push(name.clone());
+            } else if !allowed.is_empty() {
+                layer.merge_registry(name, &allowed);
+            }
+        }
+        (layer, unknown)
+    }
+
+    pub fn has_registries(document: &Document) -> bool {
+        registries_in(document).next().is_some()
+    }
+
+    pub fn names(&self, registry: &str) -> bool {
+        self.registries.contains_key(registry)
+    }
+
+    pub fn sets(&self, registry: &str, field: &str) -> bool {
+        self.registries.get(registry).is_some_and(|fields| fields.contains_key(field))
+    }
+
+    pub fn has_key(&self, key: &str) -> bool {
+        self.top.contains_key(key)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.registries.is_empty() && self.top.is_empty()
+    }
+
+    /// Lays `stronger` over this one: registries field by field, anything else whole.
+    pub fn merge(&mut self, stronger: &Self) {
+        self.top.extend(stronger.top.clone());
+        for (name, fields) in &stronger.registries {
+            self.merge_registry(name, fields);
+        }
+    }
+
+    fn merge_registry(&mut self, name: &str, stronger: &Object) {
+        let fields = self.registries.entry(name.to_owned()).or_default();
+        // An inherited depth must not make `"flatten": false` alone invalid.
+        if stronger.get("flatten").is_some_and(|flatten| flatten != true) {
+            fields.shift_remove("flattenDepth");
+        }
+        fields.extend(stronger.clone());
+    }
+}
+
+/// Whether a top-level entry shows by its fields that it is a registry and no other tool's setting.
+pub(super) fn is_registry(name: &str, value: &Value) -> bool {
+    let Some(fields) = value.as_object() else { return false };
+    let is_field =
+        |key: &String| key != "description" && RegistryFields::KEYS.contains(&key.as_str());
+    let has_target = value["targets"][0]["mode"].is_string() || fields.contains_key("target_path");
+    has_target || (Layer::builtin().names(name) && fields.keys().any(is_field))
+}
+
+/// In a file that is known to be skillctl's, a built-in name is enough.
+fn stands_for_registry(name: &str, value: &Value) -> bool {
+    let has_source_and_behavior = value["source"].is_string() && value["behavior"].is_string();
+    is_registry(name, value)
+        || has_source_and_behavior
+        || (Layer::builtin().names(name) && value.is_object())
+}
+
+fn registries_in(document: &Document) -> impl Iterator<Item = (&String, &Object)> {
+    let is_other_key = |name: &str| ConfigFields::KEYS.contains(&name);
+    let top_level = document
+        .json
+        .iter()
+        .filter(move |(name, value)| !is_other_key(name) && stands_for_registry(name, value));
+    let nested = document.json.get(REGISTRIES).and_then(Value::as_object).into_iter().flatten();
+    top_level.chain(nested).filter_map(|(name, value)| Some((name, value.as_object()?)))
+}
+
+struct Checker<'a> {
+    document: &'a Document,
+    problems: &'a mut Vec<Diagnostic>,
+}
+
+impl Checker<'_> {
+    fn report(&mut self, keys: &[&str], problem: Diagnostic) {
+        self.problems.push(self.document.locate(problem, keys));
+    }
+
+    /// Whether `json` is a valid `T`. One key at a time, so that every bad one is reported.
+    fn value<T: DeserializeOwned>(&mut self, keys: &[&str], json: Value) -> bool {
+        let Err(cause) = serde_json::from_value::<T>(json) else { return true };
+        let cause = cause
+            .to_string()
+            .replace("a nonzero usize", "a whole number from 1")
+            .replace("a sequence", "a list");
+        self.report(
+            keys,
+            Diagnostic::error("invalid-config", format!("`{}`: {cause}", keys.join("."))),
+        );
+        false
+    }
+
+    /// A near miss is an error, since the setting that was meant would silently not apply.
+    fn key(&mut self, parents: &[&str], key: &str, known: &[&str]) -> bool {
+        let is_comment = key.starts_with(['$', '_', '/', '#']);
+        if !known.contains(&key) && !is_comment {
+            let message = format!("unknown key `{key}` in `{}`", parents.join("."));
+            let problem = match nearest(key, known.iter().copied()) {
+                Some(_) => Diagnostic::error("unknown-key", message),
+                None => Diagnostic::warning("unknown-key", message),
+            };
+            self.report(
+                &[parents, &[key]].concat(),
+                problem.help(suggest(key, known.iter().copied())),
+            );
+        }
+        known.contains(&key)
+    }
+
+    fn top_level_key(&mut self, key: &str) {
+        let builtin = Layer::builtin().registries.keys().map(String::as_str);
+        let help = match nearest(key, ConfigFields::KEYS.iter().copied().chain(builtin)) {
+            Some(near) if near != key => format!("did you mean `{near}`?"),
+            _ if key == "dataset_registries" => format!("rename it to `{REGISTRIES}`"),
+            _ if key != "description" && RegistryFields::KEYS.contains(&key) => {
+                format!("move it into `{REGISTRIES}.skills`")
+            }
+            _ => return,
+        };
+        self.report(
+            &[key],
+            Diagnostic::warning("unknown-key", format!("`{key}` has no effect here")).help(help),
+        );
+    }
+
+    fn registry(&mut self, parents: &[&str], fields: &Object) -> Object {
+        let targets = fields.get("targets").and_then(Value::as_array).into_iter().flatten();
+        for key in targets.filter_map(Value::as_object).flat_map(Object::keys) {
+            self.key(&[parents, &["targets"]].concat(), key, Target::KEYS);
+        }
+        let mut valid = fields.clone();
+        valid.retain(|key, value| {
+            self.key(parents, key, RegistryFields::KEYS)
+                && self.value::<RegistryFields>(&[parents, &[key]].concat(), json!({ key: value }))
+        });
+        valid
+    }
+
+    fn collections(&mut self, collections: &Object) -> Object {
+        let mut valid = collections.clone();
+        valid.retain(|name, value| {
+            let parents = ["collections", name];
+            if let Some(fields) = value.as_object_mut() {
+                fields.retain(|key, value| {
+                    self.key(&parents, key, Collection::KEYS) && !value.is_null()
+                });
+            }
+            !value.is_null() && self.value::<Collection>(&parents, value.clone())
+        });
+        valid
+    }
+}

@@ -1,0 +1,35 @@
+//! What a project wants: config files, their layers, and the checked [`Settings`] they add up to.
+//!
+//! A [`Document`] is a file's text. A [`Layer`] is the part of it that skillctl reads. Layers merge
+//! as JSON, so that `null` can unset an inherited field, and only the result gets types.
+
+mod document;
+mod fields;
+mod layer;
+mod registry;
+mod settings;
+mod validate;
+
+pub use document::{Document, Setting};
+pub use fields::{Behavior, Collection, Mode, Prefix, Rewrite, Target};
+pub use layer::Layer;
+pub use registry::Registry;
+pub use settings::Settings;
+
+pub const CONFIG_FILE: &str = "pair.config.json";
+/// Serves in place of [`CONFIG_FILE`] when it is shaped like a registry config.
+pub const FALLBACK_CONFIG_FILE: &str = "config.json";
+/// Where skills are written in a knowledge base, and where a project overrides them.
+pub const SKILLS_SOURCE: &str = ".skills";
+pub const SKILLS_REGISTRY: &str = "skills";
+/// The knowledge base's name among a project's sources; no collection may have it.
+pub const KB: &str = "kb";
+
+/// The files that skillctl keeps in a project for itself.
+pub mod own {
+    pub const FOLDER: &str = ".pair";
+    pub const LOCK: &str = ".pair/skillctl.lock";
+    pub const NAME_MAP: &str = ".pair/.skill-name-map.json";
+    pub const LLMS_TXT: &str = ".pair/llms.txt";
+    pub const STATE: &str = ".pair/.skillctl";
+}

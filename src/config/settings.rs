@@ -1,0 +1,112 @@
+//! The one value that all layers add up to. The rest of the program sees only this.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::fields::ConfigFields;
+use super::layer::REGISTRIES;
+use super::{Behavior, Collection, Document, Layer, Registry, SKILLS_REGISTRY, validate};
+use crate::diagnostic::{Diagnostic, any_error};
+use crate::tree::{Digest, RelPath};
+
+const DEFAULT_WORKING_PATH: &str = ".pair/working";
+
+#[derive(Clone)]
+pub struct Settings {
+    pub source: Option<String>,
+    /// In processing order. The built-in ones are always there.
+    pub registries: Vec<Registry>,
+    pub skipped: Vec<String>,
+    pub keep: BTreeSet<RelPath>,
+    pub collections: BTreeMap<String, Collection>,
+    pub working_path: RelPath,
+}
+
+impl Settings {
+    /// Lays `layers`, weakest first, over the built-in config. Gives the settings with their
+    /// warnings, or every problem. `documents` are where a problem's line is looked for.
+    pub fn resolve(
+        layers: &[&Layer],
+        documents: &[&Document],
+    ) -> Result<(Self, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let mut merged = Layer::builtin().clone();
+        layers.iter().for_each(|layer| merged.merge(layer));
+        let mut json = Value::Object(merged.top);
+        json[REGISTRIES] = json!(merged.registries);
+        let invalid = |message: String| vec![Diagnostic::error("invalid-config", message)];
+        let fields: ConfigFields =
+            serde_json::from_value(json).map_err(|cause| invalid(cause.to_string()))?;
+
+        let mut registries = Vec::new();
+        for (name, fields) in fields.asset_registries {
+            let unnamed =
+                || invalid(format!("the registry {name:?} needs a `source` and `targets`"));
+            let mut registry = Registry::from_fields(&name, fields).ok_or_else(unnamed)?;
+            if name == "workflows" && !layers.iter().any(|layer| layer.sets(&name, "exclude")) {
+                registry.excluded_ending = Some(".test.mjs");
+            }
+            registries.push(registry);
+        }
+        let settings = Self {
+            source: fields.source.filter(|source| !source.trim().is_empty()),
+            registries,
+            skipped: fields.skip_registries,
+            keep: fields.keep.into_iter().collect(),
+            collections: fields.collections.into_iter().collect(),
+            working_path: fields.working_path.unwrap_or_else(|| RelPath::new(DEFAULT_WORKING_PATH)),
+        };
+        let problems = validate::problems(&settings, documents);
+        if any_error(&problems) { Err(problems) } else { Ok((settings, problems)) }
+    }
+
+    pub fn builtin() -> Self {
+        Self::resolve(&[], &[]).expect("the built-in config is valid").0
+    }
+
+    pub fn registry(&self, name: &str) -> Option<&Registry> {
+        self.registries.iter().find(|registry| registry.name == name)
+    }
+
+    /// The registry whose targets every collection shares.
+    pub fn skills(&self) -> &Registry {
+        self.registry(SKILLS_REGISTRY).expect("no layer can remove a built-in registry")
+    }
+
+    pub fn skips(&self, registry: &Registry) -> bool {
+        registry.behavior == Behavior::Skip || self.skipped.contains(&registry.name)
+    }
+
+    /// The registries that are not skipped.
+    pub fn active(&self) -> impl Iterator<Item = &Registry> {
+        self.registries.iter().filter(|registry| !self.skips(registry))
+    }
+
+    /// The registry with the innermost target that holds the project's `path`.
+    pub fn registry_at(&self, path: &RelPath) -> Option<&Registry> {
+        let targets = self
+            .registries
+            .iter()
+            .flat_map(|registry| registry.targets.iter().map(move |target| (registry, target)));
+        let holding = targets.filter(|(_, target)| path.is_within(&target.path));
+        holding.max_by_key(|(_, target)| target.path.as_str().len()).map(|(registry, _)| registry)
+    }
+
+    pub fn keeps(&self, path: &RelPath) -> bool {
+        !self.keep.is_empty() && path.ancestors().any(|ancestor| self.keep.contains(ancestor))
+    }
+
+    /// Changes with what is installed, and not with comments, spelling or other tools' keys.
+    pub fn digest(&self) -> Digest {
+        let builtin = Self::builtin();
+        let is_custom = |registry: &&Registry| {
+            let Some(default) = builtin.registry(&registry.name) else { return true };
+            **registry != Registry { description: registry.description.clone(), ..default.clone() }
+        };
+        let registries: Vec<&Registry> = self.registries.iter().filter(is_custom).collect();
+        let skipped: BTreeSet<&String> = self.skipped.iter().collect();
+        Digest::exact(
+            json!([self.source, registries, skipped, self.collections]).to_string().as_bytes(),
+        )
+    }
+}

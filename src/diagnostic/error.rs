@@ -1,0 +1,49 @@
+//! Why a command could not run. Findings of a command that did run are in its report instead.
+
+use std::io;
+use std::path::Path;
+
+use super::Diagnostic;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A command could not run. Holds every problem that was found, not only the first.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+#[non_exhaustive]
+pub struct Error {
+    /// The problems.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub(crate) fn has_code(&self, code: &str) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic] }
+    }
+}
+
+impl From<Vec<Diagnostic>> for Error {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics }
+    }
+}
+
+/// Gives an I/O error the path that the standard library leaves out.
+pub trait IoContext<T> {
+    /// `action` completes "cannot …": `read`, `create`.
+    fn cannot(self, action: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn cannot(self, action: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| {
+            Diagnostic::error("io", format!("cannot {action} {}: {cause}", path.display())).into()
+        })
+    }
+}

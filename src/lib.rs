@@ -1,0 +1,80 @@
+//! Installs a knowledge base of AI agent skills into a project, and checks the result.
+//!
+//! This library is the `install`, `update` and `check` commands, with their reports as values.
+//!
+//! ```
+//! let project = tempfile::tempdir()?;
+//! let mut options = skillctl::Options::default();
+//! options.dir = Some(project.path().to_owned());
+//!
+//! // With no source, the starter inside the library is installed.
+//! let report = skillctl::install(&options)?;
+//! assert!(report.skills.contains(&"pair-change-commit".to_owned()));
+//!
+//! std::fs::remove_file(project.path().join(".claude/skills/pair-change-commit/SKILL.md"))?;
+//! let report = skillctl::check(&options)?;
+//! assert!(!report.is_ok());
+//! assert_eq!(report.diagnostics[0].code, "missing");
+//!
+//! options.prefix = Some("acme".to_owned());
+//! assert!(skillctl::update(&options)?.is_ok());
+//! assert!(project.path().join(".claude/skills/acme-change-commit").is_dir());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod agents;
+mod audit;
+// Public only because the binary is another crate.
+#[doc(hidden)]
+pub mod cli;
+mod config;
+mod diagnostic;
+mod generate;
+mod limits;
+mod lock;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod model;
+mod ops;
+mod package;
+mod paths;
+mod plan;
+mod progress;
+mod project;
+mod reconcile;
+mod search;
+mod skill;
+mod source;
+mod text;
+mod tree;
+mod validate;
+
+pub use diagnostic::{Diagnostic, Error, Severity};
+pub use ops::installing::{Action, Change, CheckReport, OnConflict, Options, Report, Status};
+use progress::Silent;
+
+/// Makes the project equal to what its sources give, at the pins in its lock.
+///
+/// # Errors
+/// When it cannot run at all. Conflicts and invalid skills are in the report instead.
+pub fn install(options: &Options) -> Result<Report, Error> {
+    ops::installing::install(options, &Silent)
+}
+
+/// Like [`install`], but takes the newest version of each remote source.
+///
+/// # Errors
+/// As for [`install`], and when nothing is installed yet.
+pub fn update(options: &Options) -> Result<Report, Error> {
+    ops::installing::update(options, &Silent)
+}
+
+/// Reports every difference between the project and what its sources give. Writes nothing in it.
+///
+/// # Errors
+/// When it cannot run at all. Drift is in the report instead.
+pub fn check(options: &Options) -> Result<CheckReport, Error> {
+    ops::installing::check(options, &Silent)
+}

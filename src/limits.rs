@@ -1,0 +1,40 @@
+//! Every bound on untrusted input, in one place. `docs/limits.md` lists them for users.
+
+const KIB: u64 = 1024;
+const MIB: u64 = 1024 * KIB;
+
+/// One file of a source.
+pub const FILE_BYTES: u64 = 2048 * MIB;
+/// One Markdown file, which is parsed in memory.
+pub const MARKDOWN_BYTES: u64 = 16 * MIB;
+/// Other files above this size stay on disk and are streamed.
+pub const STREAM_ABOVE_BYTES: u64 = 256 * KIB;
+/// All the files of one source that are held in memory.
+pub const LOADED_BYTES: u64 = 512 * MIB;
+/// Files in one source, and entries in one archive.
+pub const FILES: usize = 200_000;
+/// Folders above a file, counted from the root of its source.
+pub const FOLDER_DEPTH: usize = 64;
+/// Links followed to resolve one path.
+pub const LINK_HOPS: usize = 40;
+/// A config, or another JSON file that a person writes.
+pub const CONFIG_BYTES: u64 = MIB;
+/// A lock or a name map.
+pub const LOCK_BYTES: u64 = 128 * MIB;
+/// The frontmatter of one file.
+pub const FRONTMATTER_BYTES: usize = 256 * KIB as usize;
+/// Nesting in YAML and JSON.
+pub const NESTING: usize = 64;
+/// Aliases in one frontmatter.
+pub const YAML_ALIASES: usize = 100;
+/// Values in one frontmatter, after its aliases are expanded.
+pub const YAML_NODES: usize = 50_000;
+
+/// A limit as the docs and messages spell it.
+pub fn spell_bytes(bytes: u64) -> String {
+    match bytes {
+        _ if bytes >= 1024 * MIB => format!("{} GiB", bytes / (1024 * MIB)),
+        _ if bytes >= MIB => format!("{} MiB", bytes / MIB),
+        _ => format!("{} KiB", bytes / KIB),
+    }
+}

@@ -1,0 +1,142 @@
+//! The lock as text: sorted JSON with one entry a line, so that git can merge it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Lock;
+use crate::config::{CONFIG_FILE, own};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::text::jsonc;
+use crate::tree::RelPath;
+
+const VERSION: u64 = 1;
+
+impl Lock {
+    pub fn render(&self) -> Vec<u8> {
+        let mut text = format!("{{\n  \"version\": {VERSION},\n  \"config\": ").into_bytes();
+        write_value(&mut text, &self.config);
+        write_map(&mut text, "sources", &self.sources);
+        write_section(&mut text, "targets", b"[]", &self.targets, write_value);
+        write_map(&mut text, "skills", &self.skills);
+        write_map(&mut text, "former", &self.former);
+        write_map(&mut text, "added", &self.added);
+        write_map(&mut text, "left", &self.left);
+        write_map(&mut text, "files", &self.files);
+        text.extend(b"\n}\n");
+        text
+    }
+
+    /// One lock, or both sides of one that has git's conflict markers. `file` names it in errors.
+    pub fn parse(bytes: &[u8], file: &str) -> Result<Vec<Self>> {
+        let text = jsonc::decode(bytes, file)?;
+        match conflict_sides(&text) {
+            Some(sides) => sides.iter().map(|side| parse_side(side, file)).collect(),
+            None => Ok(vec![parse_side(&text, file)?]),
+        }
+    }
+
+    /// A path that no plan can give, so that acting on it could only do harm.
+    fn forbidden_path(&self) -> Option<&RelPath> {
+        let links = self.claims().filter_map(|(_, stamp)| stamp.link_target());
+        let mut paths = self
+            .claims()
+            .map(|(path, _)| path)
+            .chain(self.added.keys())
+            .chain(&self.targets)
+            .chain(links);
+        let is_own = |path: &RelPath| {
+            [own::LOCK, own::STATE, CONFIG_FILE].iter().any(|own| path.is_within(own))
+        };
+        paths.find(|path| path.is_root() || path.touches_git() || is_own(path))
+    }
+}
+
+fn parse_side(text: &str, file: &str) -> Result<Lock> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    let restore = format!(
+        "restore the file from git; or delete it and run `skillctl install`, which adopts what is unchanged"
+    );
+    let damaged = |error: Error| -> Error {
+        let reword =
+            |problem: Diagnostic| Diagnostic { code: "invalid-lock", ..problem.help(&restore) };
+        error.diagnostics.into_iter().map(reword).collect::<Vec<_>>().into()
+    };
+    let (version, lock) = rayon::join(
+        || jsonc::parse_merged::<Versioned>(text, file),
+        || jsonc::parse_merged::<Lock>(text, file),
+    );
+    let Versioned { version } = version.map_err(damaged)?;
+    if version > VERSION {
+        let message = format!(
+            "a newer skillctl wrote this lock: it has format version {version}, and this one reads up to {VERSION}"
+        );
+        return Err(Diagnostic::error("newer-lock", message)
+            .in_file(file)
+            .help("upgrade skillctl")
+            .into());
+    }
+    let lock = lock.map_err(damaged)?;
+    match lock.forbidden_path() {
+        Some(path) => Err(damaged(
+            Diagnostic::error(
+                "invalid-lock",
+                format!("it names `{path}`, which skillctl never writes"),
+            )
+            .in_file(file)
+            .into(),
+        )),
+        None => Ok(lock),
+    }
+}
+
+/// Our side and theirs. The other side's lines are left blank, so that line numbers hold.
+fn conflict_sides(text: &str) -> Option<[String; 2]> {
+    memchr::memmem::find(text.as_bytes(), b"<<<<<<<")?;
+    let mut sides = [String::new(), String::new()];
+    let mut wanted = [true, true];
+    for line in text.lines() {
+        let after_marker = match line.get(..7) {
+            Some("<<<<<<<") => Some([true, false]),
+            Some("|||||||") => Some([false, false]),
+            Some("=======") => Some([false, true]),
+            Some(">>>>>>>") => Some([true, true]),
+            _ => None,
+        };
+        for (side, wanted) in sides.iter_mut().zip(wanted) {
+            side.extend([if wanted && after_marker.is_none() { line } else { "" }, "\n"]);
+        }
+        wanted = after_marker.unwrap_or(wanted);
+    }
+    (sides[0] != sides[1]).then_some(sides)
+}
+
+fn write_value(text: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(text, value).expect("a lock holds only strings and records of strings");
+}
+
+fn write_map(text: &mut Vec<u8>, name: &str, map: &BTreeMap<impl Serialize, impl Serialize>) {
+    write_section(text, name, b"{}", map, |text, (key, value)| {
+        write_value(text, key);
+        text.extend(b": ");
+        write_value(text, value);
+    });
+}
+
+fn write_section<T>(
+    text: &mut Vec<u8>,
+    name: &str,
+    brackets: &[u8; 2],
+    entries: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Vec<u8>, T),
+) {
+    text.extend(format!(",\n  \"{name}\": ").bytes().chain([brackets[0]]));
+    for (index, entry) in entries.into_iter().enumerate() {
+        text.extend(if index == 0 { &b"\n    "[..] } else { b",\n    " });
+        write(text, entry);
+    }
+    text.extend(b"\n  ".iter().chain([&brackets[1]]));
+}

@@ -1,0 +1,55 @@
+//! Everything that is known about earlier runs in one checkout.
+//!
+//! The committed lock is not enough: a pull moves it and leaves git-ignored files behind, a merge
+//! gives it two sides, and a killed run writes files that it never got to list there.
+
+use super::{Lock, LockedSource, Skill};
+use crate::tree::RelPath;
+
+#[derive(Default)]
+pub struct History {
+    /// The committed lock: absent, whole, or both sides of a merge conflict.
+    pub committed: Vec<Lock>,
+    /// What pair-cli had installed, while skillctl takes the project over.
+    pub inherited: Option<Lock>,
+    /// What this checkout last wrote, when that is not what the committed lock says.
+    pub record: Option<Lock>,
+    /// What each interrupted run was about to write.
+    pub journals: Vec<Lock>,
+}
+
+impl History {
+    /// The committed lock comes first.
+    pub fn locks(&self) -> impl Iterator<Item = &Lock> {
+        self.shared().chain(&self.journals).chain(&self.record)
+    }
+
+    /// The part that every clone has too. Only this may shape the next lock.
+    pub fn shared(&self) -> impl Iterator<Item = &Lock> {
+        self.committed.iter().chain(&self.inherited)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.locks().next().is_none()
+    }
+
+    pub fn has_merge_conflict(&self) -> bool {
+        self.committed.len() > 1
+    }
+
+    /// The source called `name`, as it was last installed. An interrupted run has the last word.
+    pub fn source(&self, name: &str) -> Option<&LockedSource> {
+        self.journals.iter().rev().chain(&self.committed).find_map(|lock| lock.sources.get(name))
+    }
+
+    /// Makes the files of `add` registries count as skillctl's, so that unedited ones can go.
+    pub fn claim_added_files(&mut self) {
+        for lock in self.committed.iter_mut().chain(&mut self.journals).chain(&mut self.record) {
+            lock.left.append(&mut lock.added);
+        }
+    }
+
+    pub fn skill_at(&self, path: &RelPath) -> Option<&Skill> {
+        self.locks().find_map(|lock| lock.skill_at(path))
+    }
+}

@@ -1,0 +1,91 @@
+//! The lock: what skillctl last wrote in a project, and from which sources.
+//!
+//! It is committed, so it holds nothing that differs between machines or runs.
+
+mod format;
+mod history;
+pub mod name_map;
+mod stamp;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use history::History;
+pub use stamp::Stamp;
+
+use crate::tree::{Digest, RelPath};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Lock {
+    /// The digest of the settings that gave this result.
+    pub config: Option<Digest>,
+    /// The knowledge base, as `kb`, and each collection by its name.
+    pub sources: BTreeMap<String, LockedSource>,
+    /// Every file or folder that skillctl installs into, canonical ones first.
+    pub targets: Vec<RelPath>,
+    /// By their folder in the canonical target.
+    pub skills: BTreeMap<RelPath, Skill>,
+    /// Names that skills of the knowledge base were once installed under.
+    pub former: BTreeMap<String, Former>,
+    /// What must be on disk.
+    pub files: BTreeMap<RelPath, Stamp>,
+    /// Files of `add` registries. They belong to the project; `uninstall` removes unedited ones.
+    pub added: BTreeMap<RelPath, Stamp>,
+    /// Written once and no longer maintained: kept, skipped, or gone from an `overwrite` source.
+    pub left: BTreeMap<RelPath, Stamp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct LockedSource {
+    /// As the config spells it.
+    pub source: String,
+    /// A git commit, or the digest of an archive or a download. Folders have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pin: Option<String>,
+}
+
+/// An installed skill.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Skill {
+    /// The name that agents know it by.
+    pub name: String,
+    /// The name that its source calls it by.
+    pub short: String,
+    /// Its folder in its source.
+    pub path: RelPath,
+    /// None for a skill of the knowledge base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub collection: Option<String>,
+}
+
+/// What became of a skill that once had a name.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Former {
+    /// It has this name now.
+    Now(String),
+    /// It left the source, where it had this short name.
+    Removed(String),
+}
+
+impl Lock {
+    /// Every path with what was written there.
+    pub fn claims(&self) -> impl Iterator<Item = (&RelPath, &Stamp)> {
+        self.files.iter().chain(&self.left)
+    }
+
+    /// The skill that the project's `path` belongs to, in any of its targets.
+    pub fn skill_at(&self, path: &RelPath) -> Option<&Skill> {
+        let find = |path: &RelPath| path.ancestors().find_map(|ancestor| self.skills.get(ancestor));
+        let target = self
+            .targets
+            .iter()
+            .filter(|target| path.is_within(target))
+            .max_by_key(|target| target.depth())?;
+        let below = path.below(target)?;
+        find(path)
+            .or_else(|| self.targets.iter().find_map(|canonical| find(&canonical.join(below))))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `skillctl` binary.
+
+fn main() -> std::process::ExitCode {
+    skillctl::cli::main()
+}

@@ -1,0 +1,266 @@
+//! Reading a collection: first enough to find its skills, then only the files of the chosen ones.
+
+use std::collections::{BTreeSet, HashMap};
+
+use globset::{Glob, GlobSet};
+
+use super::Run;
+use super::load::Loaded;
+use crate::config::Collection;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::paths;
+use crate::plan::discover::{self, FoundSkill};
+use crate::plan::{LoadedCollection, shared_files};
+use crate::skill::is_skill_file;
+use crate::source::{Listing, Source};
+use crate::text::words::{count, shell_quote, suggest};
+use crate::tree::{PathMap, RelPath, Tree};
+
+/// In `skills`, stands for every skill, whether a plugin manifest lists it or not.
+pub const ALL_SKILLS: &str = "*";
+
+/// What a source offers.
+pub struct Survey {
+    listing: Listing,
+    pub skills: Vec<FoundSkill>,
+    plugins: Vec<String>,
+}
+
+impl Survey {
+    /// Looks at and below `path`, but not in the `ignored` folders.
+    pub fn of(source: &Source, path: Option<&RelPath>, ignored: &[RelPath]) -> Result<Self> {
+        let base = source.path.join(path.cloned().unwrap_or_default());
+        let mut listing = source
+            .list(&[vec![base.clone()], discover::manifests(&RelPath::root()).to_vec()].concat())?;
+        listing.files.retain(|path, _| !ignored.iter().any(|ignored| path.is_within(ignored)));
+        let tree = source.read(&listing, discover::is_needed, &mut Vec::new())?;
+        let skills = discover::discover(&tree, &base, &source.spec.name());
+        if skills.is_empty() {
+            let place = if base.is_root() { String::new() } else { format!(" in `{base}`") };
+            let shown = source.spec.saved(Some(&paths::current_folder()?));
+            return Err(Diagnostic::error("empty-source", format!("{shown} has no skills{place}"))
+                .help("a skill is a folder with a SKILL.md")
+                .into());
+        }
+        Ok(Self { listing, skills, plugins: discover::plugin_names(&tree, &RelPath::root()) })
+    }
+}
+
+/// Whether `word` is the skill's name, its folder's name or its path.
+pub fn is_called(skill: &FoundSkill, word: &str) -> bool {
+    skill.name == word
+        || skill.folder.name() == word
+        || skill.folder.as_str() == word.trim_end_matches('/')
+        || skill.name == discover::slug(word)
+}
+
+/// Which skills and files a collection's config takes.
+pub struct Selection<'a> {
+    config: &'a Collection,
+    excluded: GlobSet,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(config: &'a Collection) -> Result<Self> {
+        let globs = config
+            .exclude
+            .iter()
+            .map(|glob| Glob::new(glob.trim_start_matches("./").trim_end_matches('/')));
+        let excluded = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
+        Ok(Self {
+            config,
+            excluded: excluded.map_err(|cause| {
+                Diagnostic::error("invalid-config", format!("`exclude`: {cause}"))
+            })?,
+        })
+    }
+
+    pub fn takes(&self, skill: &FoundSkill) -> bool {
+        let is_chosen = match &self.config.skills[..] {
+            [] => skill.by_default,
+            names => names.iter().any(|name| name == ALL_SKILLS || is_called(skill, name)),
+        };
+        is_chosen && !self.excludes(skill)
+    }
+
+    fn excludes(&self, skill: &FoundSkill) -> bool {
+        self.excluded.is_match(&skill.name) || self.excludes_path(&skill.skill_path)
+    }
+
+    /// By its path in the source, or in its `skill`.
+    fn excludes_file(&self, path: &RelPath, skill: &RelPath) -> bool {
+        !self.excluded.is_empty()
+            && !is_skill_file(path)
+            && (self.excludes_path(path)
+                || path.below(skill).is_some_and(|below| self.excludes_path(&RelPath::new(below))))
+    }
+
+    fn excludes_path(&self, path: &RelPath) -> bool {
+        path.ancestors().any(|ancestor| !ancestor.is_empty() && self.excluded.is_match(ancestor))
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn load_collection(
+        &mut self,
+        name: &str,
+        config: Collection,
+        source: &Source,
+        loaded: &Loaded,
+    ) -> Result<LoadedCollection> {
+        let base = source.path.join(config.path.clone().unwrap_or_default());
+        let Survey { listing, skills, mut plugins } = Survey::of(
+            source,
+            config.path.as_ref(),
+            &self.targets_in_collection(source, &base, loaded)?,
+        )?;
+        let selection = Selection::new(&config)?;
+        let is_new = self.history.source(name).is_none();
+        let add_command = self.add_command(name, &config, source, is_new)?;
+        self.check_selection(name, &skills, &selection, &add_command, is_new)?;
+        let (selected, unselected): (Vec<_>, Vec<_>) =
+            skills.into_iter().partition(|skill| selection.takes(skill));
+
+        let chosen = selected.iter().map(|skill| (skill.folder.as_str(), Some(&skill.folder)));
+        let owners: HashMap<&str, Option<&RelPath>> =
+            chosen.chain(unselected.iter().map(|skill| (skill.folder.as_str(), None))).collect();
+        let owner = |path: &RelPath| {
+            path.ancestors().find_map(|folder| owners.get(folder).copied()).flatten()
+        };
+        let mut warnings = Vec::new();
+        let mut tree = source.read(
+            &listing,
+            |path| owner(path).is_some_and(|skill| !selection.excludes_file(path, skill)),
+            &mut warnings,
+        )?;
+        let linked = tree
+            .iter()
+            .flat_map(|(path, file)| shared_files::links_leaving(path, file, owner(path)));
+        let linked = linked.filter(|path| owner(path).is_none()).collect();
+        read_linked(source, linked, &mut tree, |path| {
+            owner(path).is_none() && !selection.excludes_path(path)
+        })?;
+
+        self.diagnostics.extend(warnings.into_iter().map(|warning| Diagnostic {
+            path: warning.path.as_ref().map(|path| format!("{name}:{path}")),
+            ..warning
+        }));
+        plugins.extend([name.to_owned(), source.spec.name()]);
+        Ok(LoadedCollection {
+            name: name.to_owned(),
+            config,
+            tree,
+            selected,
+            unselected,
+            plugins,
+            add_command,
+            is_new,
+        })
+    }
+
+    fn check_selection(
+        &mut self,
+        name: &str,
+        skills: &[FoundSkill],
+        selection: &Selection<'_>,
+        add_command: &str,
+        is_new: bool,
+    ) -> Result<()> {
+        let words = selection.config.skills.iter().filter(|word| *word != ALL_SKILLS);
+        for word in words.filter(|word| !skills.iter().any(|skill| is_called(skill, word))) {
+            let warning = Diagnostic::warning(
+                "removed-skill",
+                format!("the collection `{name}` no longer has the skill `{word}`"),
+            );
+            self.diagnostics.push(warning.help(format!(
+                "take it out of `collections.{name}.skills`; {}",
+                suggest(word, skills.iter().map(|skill| skill.name.as_str()))
+            )));
+        }
+        if !skills.iter().any(|skill| selection.takes(skill)) {
+            let error = Diagnostic::error(
+                "empty-source",
+                format!("no skill of the collection `{name}` is selected, so nothing was changed"),
+            );
+            return Err(error.help("see its skills with `skillctl add SOURCE --list`, or drop it with `skillctl remove`").into());
+        }
+        let others =
+            skills.iter().filter(|skill| !skill.by_default && !selection.excludes(skill)).count();
+        if is_new && others > 0 && selection.config.skills.is_empty() {
+            let note = Diagnostic::note(
+                "unlisted-skills",
+                format!(
+                    "`{name}` has {} that its plugin manifest does not list or that it marks internal",
+                    count(others, "other skill")
+                ),
+            );
+            self.diagnostics.push(
+                note.help("`--list` shows them, and `--skill NAME` takes one")
+                    .fix(format!("{add_command} --skill '{ALL_SKILLS}'")),
+            );
+        }
+        Ok(())
+    }
+
+    /// Until the collection is saved, the command must repeat all that was asked for.
+    fn add_command(
+        &self,
+        name: &str,
+        config: &Collection,
+        source: &Source,
+        is_new: bool,
+    ) -> Result<String> {
+        let spelt = source.spec.saved(Some(&paths::current_folder()?));
+        let mut command = format!(
+            "{} {} --name {}",
+            self.options.command("add", Some("--dir")),
+            shell_quote(&spelt),
+            shell_quote(name)
+        );
+        let path = config.path.iter().map(|path| ("--path", path.as_str()));
+        let (skills, excluded) = (
+            config.skills.iter().map(|skill| ("--skill", skill.as_str())),
+            config.exclude.iter().map(|glob| ("--exclude", glob.as_str())),
+        );
+        let agents = self.options.agents.iter().map(|agent| ("--agent", agent.as_str()));
+        if is_new {
+            command.extend(
+                path.chain(skills)
+                    .chain(excluded)
+                    .chain(agents)
+                    .map(|(flag, value)| format!(" {flag} {}", shell_quote(value))),
+            );
+        }
+        Ok(command)
+    }
+}
+
+/// Adds the files at the `linked` paths to `tree`, and those that they link to in turn.
+fn read_linked(
+    source: &Source,
+    mut linked: BTreeSet<RelPath>,
+    tree: &mut Tree,
+    is_shared: impl Fn(&RelPath) -> bool,
+) -> Result<()> {
+    for _ in 0..shared_files::HOPS {
+        let mut listing = Listing::default();
+        for path in &linked {
+            let below = source.list(std::slice::from_ref(path))?;
+            if !below.files.within(path).any(|(file, _)| is_skill_file(file)) {
+                listing.files.extend(below.files);
+            }
+        }
+        let new = source.read(
+            &listing,
+            |path| !tree.contains_key(path) && is_shared(path),
+            &mut Vec::new(),
+        )?;
+        linked = new
+            .iter()
+            .flat_map(|(path, file)| shared_files::links_leaving(path, file, None))
+            .filter(&is_shared)
+            .collect();
+        tree.extend(new);
+    }
+    Ok(())
+}

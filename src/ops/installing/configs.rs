@@ -1,0 +1,131 @@
+//! The user's config files during one run, with the flags written into them in memory.
+//!
+//! The run plans from these texts and then saves the project's, so that what was installed and
+//! what a later bare run reads are the same thing.
+
+use crate::config::{CONFIG_FILE, Document, FALLBACK_CONFIG_FILE, Layer, Setting, Settings};
+use crate::diagnostic::{Diagnostic, Result, any_error};
+use crate::project::{Project, read_bounded};
+use crate::tree::RelPath;
+use crate::{limits, paths};
+
+#[derive(Clone)]
+pub struct Configs {
+    pub path: RelPath,
+    project: Document,
+    /// From `--config`. Its changes hold for this run only.
+    explicit: Option<Document>,
+    /// `--config` names the project's own file, which is then not edited either.
+    is_read_only: bool,
+    /// The names of the settings that differ from the project's file.
+    pub saved: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Configs {
+    pub fn read(project: &Project, explicit_path: Option<&std::path::Path>) -> Result<Self> {
+        let (path, document) = read_project_config(project)?;
+        let mut configs = Self {
+            path,
+            project: document,
+            explicit: None,
+            is_read_only: false,
+            saved: Vec::new(),
+            warnings: Vec::new(),
+        };
+        if let Some(explicit) = explicit_path {
+            let name = explicit.display().to_string();
+            let missing = || {
+                Diagnostic::error("invalid-config", "there is no such config file").in_file(&name)
+            };
+            let bytes = read_bounded(explicit, limits::CONFIG_BYTES)?.ok_or_else(missing)?;
+            configs.is_read_only = paths::physical(&paths::current_folder()?.join(explicit))
+                == project.resolve(&configs.path)?;
+            configs.explicit =
+                (!configs.is_read_only).then(|| Document::read(&name, &bytes)).transpose()?;
+        }
+        Ok(configs)
+    }
+
+    pub fn set(&mut self, setting: &Setting) -> Result<()> {
+        let name = setting.name();
+        if self.project.set(setting)? {
+            if self.is_read_only {
+                let message = format!(
+                    "`{name}` holds for this run only, since a file passed with `--config` is never edited"
+                );
+                self.warnings.push(
+                    Diagnostic::warning("config-outranks", message).in_file(&self.project.name),
+                );
+            } else if !self.saved.contains(&name) {
+                self.saved.push(name.clone());
+            }
+        }
+        if let Some(explicit) = self.explicit.as_mut().filter(|explicit| explicit.outranks(setting))
+            && explicit.set(setting)?
+        {
+            let message = format!(
+                "this file is never edited, and will outrank the `{name}` saved in {} whenever it is passed",
+                self.project.name
+            );
+            self.warnings
+                .push(Diagnostic::warning("config-outranks", message).in_file(&explicit.name));
+        }
+        Ok(())
+    }
+
+    /// The project's file as it is to be saved, if it has changed.
+    pub fn changed_bytes(&self) -> Option<Vec<u8>> {
+        (!self.saved.is_empty()).then(|| self.project.bytes())
+    }
+
+    /// What the user's files say, without the built-in config.
+    pub fn layer(&self, problems: &mut Vec<Diagnostic>) -> Layer {
+        let mut merged = Layer::default();
+        self.documents()
+            .into_iter()
+            .for_each(|document| merged.merge(&Layer::read(document, problems)));
+        merged
+    }
+
+    /// The settings, with `kb` as the layer below the user's, and their warnings.
+    pub fn resolve(&self, kb: &Layer) -> Result<(Settings, Vec<Diagnostic>)> {
+        let mut problems = Vec::new();
+        match Settings::resolve(&[kb, &self.layer(&mut problems)], &self.documents()) {
+            Ok((settings, warnings)) if !any_error(&problems) => {
+                Ok((settings, [problems, warnings].concat()))
+            }
+            Ok((_, more)) | Err(more) => Err([problems, more].concat().into()),
+        }
+    }
+
+    /// The settings as far as they are known without the knowledge base.
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(self.resolve(&Layer::default())?.0)
+    }
+
+    fn documents(&self) -> Vec<&Document> {
+        [&self.project].into_iter().chain(&self.explicit).collect()
+    }
+}
+
+fn read_project_config(project: &Project) -> Result<(RelPath, Document)> {
+    let (path, fallback) = (RelPath::new(CONFIG_FILE), RelPath::new(FALLBACK_CONFIG_FILE));
+    if let Some(bytes) = project.read(&path, limits::CONFIG_BYTES)? {
+        return Ok((path.clone(), Document::read(&project.show(&path), &bytes)?));
+    }
+    // Any other tool's `config.json` is none of our business, however large or odd it is.
+    let bytes = project
+        .source_base()
+        .and_then(|_| project.read(&fallback, limits::CONFIG_BYTES).ok().flatten());
+    Ok(
+        match bytes
+            .map(|bytes| Document::read_if_ours(FALLBACK_CONFIG_FILE, &bytes))
+            .transpose()?
+            .flatten()
+        {
+            Some(document) => (fallback, document),
+            None => (path.clone(), Document::empty(&project.show(&path))),
+        },
+    )
+}

@@ -1,0 +1,151 @@
+//! Flags that change what is installed, written into the config as `cargo add` would.
+
+use serde_json::json;
+
+use super::{Addition, Run, kb};
+use crate::agents::{self, Agent, COMMON_FOLDERS, Scope};
+use crate::config::{KB, Prefix, SKILLS_REGISTRY, Setting, Target};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::paths;
+use crate::source::Spec;
+use crate::text::words::suggest;
+use crate::tree::RelPath;
+
+impl Run<'_> {
+    pub fn apply_flags(&mut self) -> Result<()> {
+        let options = self.options;
+        let mut prefix = options.prefix.as_deref().map(parse_prefix).transpose()?;
+        self.check_only()?;
+        self.skip_registries()?;
+        self.choose_agents()?;
+        if let Some(text) = &options.source {
+            let spec = Spec::parse(text, &paths::current_folder()?)?;
+            // The pin to honour is that of whichever source this already is.
+            let name = self.collection_from(&spec, None)?.unwrap_or_else(|| KB.to_owned());
+            let source = self.open_source(&name, &spec)?.enter_path();
+            if kb::is_kb(&source, &self.configs.settings()?)? {
+                self.configs.set(&Setting::new(
+                    &["source"],
+                    source.spec.saved(self.project.source_base()),
+                ))?;
+                self.opened.push((KB.to_owned(), source));
+            } else {
+                self.add_collection(
+                    source,
+                    &Addition { prefix: prefix.take(), ..Addition::default() },
+                )?;
+            }
+        }
+        prefix.map_or(Ok(()), |prefix| self.set_prefix(&prefix))
+    }
+
+    /// The prefix is the knowledge base's, unless only a collection can be meant.
+    fn set_prefix(&mut self, prefix: &Prefix) -> Result<()> {
+        let settings = self.configs.settings()?;
+        let mut names: Vec<&str> = self.options.only.iter().map(String::as_str).collect();
+        if names.is_empty() && !self.has_kb(&settings) {
+            names.extend(settings.collections.keys().map(String::as_str));
+            if let [first, _, ..] = names[..] {
+                let error = Diagnostic::error(
+                    "ambiguous-flag",
+                    "this project has several collections and no knowledge base, so `--prefix` needs `--only`",
+                );
+                return Err(error
+                    .fix(format!(
+                        "{}{} --only {first}",
+                        self.options.command("update", None),
+                        self.options.unsaved_flags()
+                    ))
+                    .into());
+            }
+        }
+        let setting = |name| match name {
+            KB => Setting::of_registry(SKILLS_REGISTRY, "prefix", prefix.as_str()),
+            collection => Setting::new(&["collections", collection, "prefix"], prefix.as_str()),
+        };
+        let names = if names.is_empty() { vec![KB] } else { names };
+        names.into_iter().try_for_each(|name| self.configs.set(&setting(name)))
+    }
+
+    fn check_only(&self) -> Result<()> {
+        let settings = self.configs.settings()?;
+        let known = || {
+            settings
+                .collections
+                .keys()
+                .map(String::as_str)
+                .chain(self.has_kb(&settings).then_some(KB))
+        };
+        match self.options.only.iter().find(|name| !known().any(|known| known == *name)) {
+            Some(name) => Err(Diagnostic::error(
+                "unknown-source",
+                format!("this project has no source called `{name}`"),
+            )
+            .help(suggest(name, known()))
+            .into()),
+            None => Ok(()),
+        }
+    }
+
+    fn skip_registries(&mut self) -> Result<()> {
+        let settings = self.configs.settings()?;
+        let mut skipped = settings.skipped.clone();
+        for name in self
+            .options
+            .skip_registries
+            .iter()
+            .map(|name| name.trim())
+            .filter(|name| !name.is_empty())
+        {
+            if settings.registry(name).is_none() {
+                let known = settings.registries.iter().map(|registry| registry.name.as_str());
+                return Err(Diagnostic::error(
+                    "unknown-registry",
+                    format!("there is no registry `{name}` to skip"),
+                )
+                .help(suggest(name, known))
+                .into());
+            }
+            if !skipped.iter().any(|skipped| skipped == name) {
+                skipped.push(name.to_owned());
+            }
+        }
+        if skipped == settings.skipped {
+            Ok(())
+        } else {
+            self.configs.set(&Setting::new(&["skipRegistries"], skipped))
+        }
+    }
+
+    fn choose_agents(&mut self) -> Result<()> {
+        let scope = self.project.scope;
+        let chosen: Vec<&Agent> =
+            self.options.agents.iter().map(|id| agents::find(id.trim())).collect::<Result<_>>()?;
+        match (chosen.is_empty(), scope) {
+            (true, Scope::Project) => Ok(()),
+            (true, Scope::User) => self.default_to_common_folders(),
+            (false, _) => {
+                let is_set =
+                    |variable: &str| scope == Scope::User && paths::variable(variable).is_some();
+                self.set_targets(&agents::targets_for(&chosen, scope, is_set)?)
+            }
+        }
+    }
+
+    /// Saves two targets in place of pair's six, unless the user has chosen some.
+    pub(super) fn default_to_common_folders(&mut self) -> Result<()> {
+        if self.configs.layer(&mut Vec::new()).sets(SKILLS_REGISTRY, "targets") {
+            return Ok(());
+        }
+        self.set_targets(&agents::targets(COMMON_FOLDERS.map(RelPath::new).to_vec()))
+    }
+
+    fn set_targets(&mut self, targets: &[Target]) -> Result<()> {
+        self.configs.set(&Setting::of_registry(SKILLS_REGISTRY, "targets", json!(targets)))
+    }
+}
+
+pub fn parse_prefix(text: &str) -> Result<Prefix> {
+    Prefix::parse(text)
+        .map_err(|cause| Diagnostic::error("invalid-prefix", format!("the prefix {cause}")).into())
+}

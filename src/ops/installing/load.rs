@@ -1,0 +1,222 @@
+//! Reading everything that the planner needs.
+
+use std::collections::BTreeMap;
+
+use super::{Run, kb};
+use crate::agents::Scope;
+use crate::config::{Behavior, KB, Layer, Mode, Registry, SKILLS_REGISTRY, Settings};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lock::{History, LockedSource};
+use crate::plan::{Inputs, LoadedCollection};
+use crate::skill::is_skill_file;
+use crate::source::{Source, Spec};
+use crate::text::words::shell_quote;
+use crate::tree::{PathMap, RelPath, Tree};
+
+/// The registry whose files get stage 6 in place when the project is its own knowledge base.
+const INSTRUCTIONS_REGISTRY: &str = "agents";
+
+pub struct Loaded {
+    pub settings: Settings,
+    /// What the knowledge base's own config added to the settings.
+    pub kb_layer: Layer,
+    /// The registries that are installed from the knowledge base.
+    pub registries: Vec<Registry>,
+    pub kb: Tree,
+    pub kb_is_project: bool,
+    pub collections: Vec<LoadedCollection>,
+    pub project_files: Tree,
+    pub sources: BTreeMap<String, LockedSource>,
+}
+
+impl Loaded {
+    /// Settings with no source read.
+    pub fn empty(settings: Settings) -> Self {
+        Self {
+            settings,
+            kb_layer: Layer::default(),
+            registries: Vec::new(),
+            kb: Tree::new(),
+            kb_is_project: false,
+            collections: Vec::new(),
+            project_files: Tree::new(),
+            sources: BTreeMap::new(),
+        }
+    }
+
+    pub fn inputs<'a>(&'a self, history: &'a History, scope: Scope) -> Inputs<'a> {
+        let Self { settings, registries, kb, collections, project_files, .. } = self;
+        Inputs {
+            settings,
+            registries,
+            kb,
+            kb_is_project: self.kb_is_project,
+            collections,
+            project_files,
+            history,
+            scope,
+        }
+    }
+
+    /// Whether `path` is source and not output, in a project that is its own knowledge base.
+    pub fn is_projects_own(&self, path: &RelPath) -> bool {
+        let is_copied = |registry: &Registry| {
+            registry.name == SKILLS_REGISTRY
+                || self.registries.iter().any(|copied| copied.name == registry.name)
+        };
+        self.kb_is_project
+            && (self.kb.contains_key(path)
+                || self.settings.registry_at(path).is_some_and(|registry| {
+                    !is_copied(registry) || path.is_within(&registry.source)
+                }))
+    }
+}
+
+impl Run<'_> {
+    pub fn load(&mut self) -> Result<Loaded> {
+        let spec = self.choose_kb()?;
+        let source =
+            spec.map(|spec| self.open_source(KB, &spec)).transpose()?.map(Source::enter_path);
+        let kb_is_project =
+            source.as_ref().is_some_and(|source| source.spec == Spec::Local(self.own_folder()));
+        let kb_layer = source
+            .as_ref()
+            .filter(|_| !kb_is_project)
+            .map(|source| self.kb_layer(source))
+            .transpose()?
+            .unwrap_or_default();
+        let (settings, warnings) = self.configs.resolve(&kb_layer)?;
+        self.diagnostics.extend(warnings);
+
+        let mut loaded = Loaded { kb_layer, kb_is_project, ..Loaded::empty(settings) };
+        if let Some(source) = source {
+            self.load_kb(&source, &mut loaded)?;
+        }
+        if !loaded.settings.skips(loaded.settings.skills()) {
+            for (name, config) in loaded.settings.collections.clone() {
+                let source =
+                    self.open_source(&name, &Spec::parse(&config.source, &self.own_folder())?)?;
+                loaded.collections.push(self.load_collection(&name, config, &source, &loaded)?);
+                loaded.sources.insert(name, self.locked(&source));
+            }
+        }
+        Ok(loaded)
+    }
+
+    fn locked(&self, source: &Source) -> LockedSource {
+        LockedSource {
+            source: source.spec.saved(self.project.source_base()),
+            pin: source.pin.clone(),
+        }
+    }
+
+    fn load_kb(&mut self, source: &Source, loaded: &mut Loaded) -> Result<()> {
+        let named = self.configs.layer(&mut Vec::new());
+        let at_user_level = self.project.scope == Scope::User;
+        let is_read = |registry: &&Registry| {
+            registry.name == SKILLS_REGISTRY || !loaded.kb_is_project || named.names(&registry.name)
+        };
+        let read: Vec<&Registry> = loaded.settings.active().filter(is_read).collect();
+        // At user level only skills are installed; the rest is read for the files that they link to.
+        loaded.registries = read
+            .iter()
+            .filter(|registry| !at_user_level || registry.name == SKILLS_REGISTRY)
+            .map(|registry| (*registry).clone())
+            .collect();
+        self.refuse_kb_in_target(source, loaded)?;
+
+        let shown = self.locked(source).source;
+        if !loaded.kb_is_project && !kb::is_kb(source, &loaded.settings)? {
+            let error = Diagnostic::error(
+                "empty-source",
+                format!(
+                    "{shown} has no `.skills`, `.pair` or pair.config.json, so it is no knowledge base"
+                ),
+            );
+            return Err(error
+                .help(format!(
+                    "for a plain repository of skills, use `skillctl add {}` in place of `source`",
+                    shell_quote(&shown)
+                ))
+                .into());
+        }
+        loaded.kb = kb::read(source, read.into_iter(), &mut self.diagnostics)?;
+        self.refuse_empty_kb(loaded, &shown)?;
+        if !loaded.kb_is_project {
+            self.overlay(&mut loaded.kb, &loaded.settings.skills().source)?;
+        }
+        loaded.sources.insert(KB.to_owned(), self.locked(source));
+        if !at_user_level {
+            self.read_project_files(loaded)?;
+        }
+        Ok(())
+    }
+
+    /// A source that has lost all its skills is more likely broken than meant.
+    fn refuse_empty_kb(&self, loaded: &Loaded, shown: &str) -> Result<()> {
+        let skills = loaded.settings.skills();
+        let has_skills = loaded.settings.skips(skills)
+            || loaded.kb.within(&skills.source).any(|(path, _)| is_skill_file(path));
+        let mut installed = self.history.locks().flat_map(|lock| &lock.skills);
+        let lost_skills = !has_skills
+            && installed.any(|(folder, skill)| {
+                skill.collection.is_none()
+                    && folder.is_within(&skills.canonical().path)
+                    && self.came_from_kb(skill, loaded)
+            });
+        let has_nothing = loaded.kb.is_empty()
+            && loaded.settings.collections.is_empty()
+            && self.history.is_empty()
+            && loaded.settings.skipped.is_empty();
+        if self.is_removing || !(lost_skills || has_nothing) {
+            return Ok(());
+        }
+        let error = Diagnostic::error(
+            "empty-source",
+            format!("{shown} has no skills in `{}`, so nothing was changed", skills.source),
+        );
+        let help = if lost_skills {
+            "if they are all meant to go, run `skillctl remove kb` or `skillctl uninstall`"
+        } else {
+            "a skill is a folder with a SKILL.md"
+        };
+        Err(error.help(help).into())
+    }
+
+    /// False for a skill that the project's own `.skills` added to a knowledge base.
+    fn came_from_kb(&self, skill: &crate::lock::Skill, loaded: &Loaded) -> bool {
+        loaded.kb_is_project || !self.project.has(&skill.path)
+    }
+
+    /// The project's own Markdown files that stage 6 keeps current.
+    fn read_project_files(&self, loaded: &mut Loaded) -> Result<()> {
+        let is_copied = |registry: &Registry| {
+            loaded.registries.iter().any(|copied| copied.name == registry.name)
+        };
+        let mut files = Tree::new();
+        for registry in loaded.settings.active() {
+            let is_instructions = loaded.kb_is_project && registry.name == INSTRUCTIONS_REGISTRY;
+            for target in registry.targets.iter().filter(|target| target.mode != Mode::Symlink) {
+                let is_source = loaded.kb_is_project && target.path == registry.source;
+                let is_own = if is_copied(registry) {
+                    (registry.behavior == Behavior::Add) || (is_instructions && is_source)
+                } else {
+                    is_instructions
+                };
+                for part in registry
+                    .parts(&target.path)
+                    .iter()
+                    .filter(|part| is_own && self.project.has(part))
+                {
+                    files.extend(
+                        self.project.files(part, |path| {
+                            path.is_markdown() && !loaded.settings.keeps(path)
+                        })?,
+                    );
+                }
+            }
+        }
+        loaded.project_files = files;
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! `remove`: taking a collection, a single skill or the knowledge base out of the config.
+
+use serde_json::json;
+
+use super::collections::ALL_SKILLS;
+use super::{Options, Report, Run, sync};
+use crate::config::{KB, Setting};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lock::Skill;
+use crate::plan::discover::slug;
+use crate::progress::Progress;
+use crate::text::words::suggest;
+
+pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> Result<Report> {
+    let mut run = Run::to_write(options, progress)?;
+    run.is_removing = true;
+    let mut skills: Vec<Skill> = run
+        .history
+        .locks()
+        .next()
+        .map(|lock| lock.skills.values().cloned().collect())
+        .unwrap_or_default();
+    for name in names {
+        let settings = run.configs.settings()?;
+        if settings.collections.contains_key(name) {
+            run.configs.set(&Setting::removal(&["collections", name]))?;
+        } else if name == KB && run.history.source(KB).is_some() {
+            run.remove_kb()?;
+        } else {
+            let skill = skills.remove(find_skill(name, &skills, settings.collections.keys())?);
+            run.remove_skill(&skill, &skills)?;
+        }
+    }
+    sync::finish(run, None)
+}
+
+/// By its installed name, or by its short name where only one skill has that.
+fn find_skill<'a>(
+    name: &str,
+    skills: &'a [Skill],
+    collections: impl Iterator<Item = &'a String>,
+) -> Result<usize> {
+    let by_short_name: Vec<usize> =
+        (0..skills.len()).filter(|index| skills[*index].short == name).collect();
+    match (skills.iter().position(|skill| skill.name == name), &by_short_name[..]) {
+        (Some(index), _) | (None, &[index]) => Ok(index),
+        (None, []) => {
+            let known =
+                collections.chain(skills.iter().map(|skill| &skill.name)).map(String::as_str);
+            Err(Diagnostic::error(
+                "unknown-skill",
+                format!("no collection or installed skill is called `{name}`"),
+            )
+            .help(suggest(name, known))
+            .into())
+        }
+        (None, several) => {
+            let names: Vec<&str> =
+                several.iter().map(|index| skills[*index].name.as_str()).collect();
+            Err(Diagnostic::error("unknown-skill", format!("several skills are called `{name}`"))
+                .help(format!("choose from {}", names.join(", ")))
+                .into())
+        }
+    }
+}
+
+impl Run<'_> {
+    fn remove_kb(&mut self) -> Result<()> {
+        let settings = self.configs.settings()?;
+        if settings.source.is_none() && self.has_kb(&settings) {
+            let error = Diagnostic::error(
+                "own-source",
+                "this project is its own knowledge base, and skillctl never deletes source files",
+            );
+            return Err(error
+                .help(format!(
+                    "move `{}` away first, or run `skillctl uninstall`",
+                    settings.skills().source
+                ))
+                .into());
+        }
+        self.configs.set(&Setting::removal(&["source"]))?;
+        // The key says that the project wants no starter.
+        if settings.collections.is_empty() {
+            self.configs.set(&Setting::new(&["collections"], json!({})))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn remove_skill(&mut self, skill: &Skill, remaining: &[Skill]) -> Result<()> {
+        let Some(name) = &skill.collection else { return self.exclude_from_kb(skill) };
+        let Some(old) = self.configs.settings()?.collections.remove(name) else { return Ok(()) };
+        if !remaining.iter().any(|other| other.collection == skill.collection) {
+            return self.configs.set(&Setting::removal(&["collections", name]));
+        }
+        let mut new = old.clone();
+        new.skills.retain(|word| {
+            slug(word) != skill.short && word != skill.path.name() && word != skill.path.as_str()
+        });
+        if old.skills.is_empty() || old.skills.iter().any(|word| word == ALL_SKILLS) {
+            new.exclude.push(skill.short.clone());
+        }
+        self.save_collection(name, Some(&old), &new)
+    }
+
+    /// An `exclude` replaces the knowledge base's own list, so that list is carried along.
+    fn exclude_from_kb(&mut self, skill: &Skill) -> Result<()> {
+        let warnings = self.diagnostics.len();
+        let loaded = self.load()?;
+        self.diagnostics.truncate(warnings);
+        let Some((registry, below)) = loaded
+            .registries
+            .iter()
+            .find_map(|registry| Some((registry, skill.path.below(&registry.source)?)))
+        else {
+            return Ok(());
+        };
+        let excluded: Vec<&str> =
+            registry.exclude.iter().map(|path| path.as_str()).chain([below]).collect();
+        self.configs.set(&Setting::of_registry(&registry.name, "exclude", excluded))
+    }
+}

@@ -1,0 +1,187 @@
+//! The state that one command carries from reading the config to comparing with the disk.
+
+use std::collections::BTreeSet;
+
+use super::Options;
+use super::configs::Configs;
+use super::load::Loaded;
+use super::takeover::{self, Takeover};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lock::{History, Stamp};
+use crate::paths;
+use crate::plan::{self, Desired, Renames};
+use crate::progress::Progress;
+use crate::project::{Disk, Project, RunLock, read_history};
+use crate::reconcile::{self, Actual, Comparison, LinkPolicy, Retention, Rules, Verdict};
+use crate::source::{Fetch, Network, Source, Spec};
+use crate::tree::{RelPath, Tree};
+
+pub struct Run<'a> {
+    pub options: &'a Options,
+    pub progress: &'a dyn Progress,
+    pub project: Project,
+    pub guard: RunLock,
+    pub history: History,
+    pub configs: Configs,
+    /// The configs before any flag was written into them.
+    pub(super) configs_as_read: Configs,
+    /// Whether sources are fetched afresh and not at their pins.
+    pub(super) moves_pins: bool,
+    /// Whether the user asked for skills to go, so that ending up with none is no accident.
+    pub(super) is_removing: bool,
+    /// Sources that were opened to make sense of a flag, by their name in the lock.
+    pub(super) opened: Vec<(String, Source)>,
+    /// Files that are taken over from another installer, and backed up if they change.
+    pub(super) taken_over: BTreeSet<RelPath>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The plan, or every reason why there is none.
+pub type Planned = Result<Desired, Vec<Diagnostic>>;
+
+impl<'a> Run<'a> {
+    /// For a command that may write, unless it is a dry run. Waits for any other such run.
+    pub fn to_write(options: &'a Options, progress: &'a dyn Progress) -> Result<Self> {
+        Self::open(
+            options,
+            progress,
+            if options.dry_run { RunLock::shared } else { RunLock::exclusive },
+        )
+    }
+
+    pub fn to_read(options: &'a Options, progress: &'a dyn Progress) -> Result<Self> {
+        Self::open(options, progress, RunLock::shared)
+    }
+
+    fn open(
+        options: &'a Options,
+        progress: &'a dyn Progress,
+        lock: fn(&Project, &dyn Progress) -> Result<RunLock>,
+    ) -> Result<Self> {
+        let project = if options.global {
+            Project::user()?
+        } else {
+            Project::locate(options.dir.as_deref(), options.follow_links)?
+        };
+        let guard = lock(&project, progress)?;
+        let read_configs = || {
+            let configs = Configs::read(&project, options.config.as_deref())?;
+            configs.settings().map(|_| configs)
+        };
+        let (history, configs) = match (read_history(&project), read_configs()) {
+            (Ok(history), Ok(configs)) => (history, configs),
+            (history, configs) => {
+                let errors = [configs.err(), history.err()].into_iter().flatten();
+                return Err(errors.flat_map(|error| error.diagnostics).collect::<Vec<_>>().into());
+            }
+        };
+        Ok(Self {
+            options,
+            progress,
+            project,
+            guard,
+            history,
+            configs_as_read: configs.clone(),
+            configs,
+            moves_pins: false,
+            is_removing: false,
+            opened: Vec::new(),
+            taken_over: BTreeSet::new(),
+            diagnostics: Vec::new(),
+        })
+    }
+
+    /// Opens the source that the lock calls `name`, at its pin unless that is to move.
+    pub(super) fn open_source(&mut self, name: &str, spec: &Spec) -> Result<Source> {
+        if let Some(index) = self.opened.iter().position(|(opened, _)| opened == name) {
+            return Ok(self.opened.swap_remove(index).1);
+        }
+        let Options { offline, skip_verify, only, .. } = self.options;
+        let moves = self.moves_pins
+            && (only.is_empty() || only.iter().any(|only| only == name))
+            && (spec.is_local() || !offline);
+        let saved = spec.saved(self.project.source_base());
+        let locked = self.history.source(name).filter(|locked| !moves && locked.source == saved);
+        let network = if *offline { Network::Offline } else { Network::Allowed };
+        let pin = locked.and_then(|locked| locked.pin.as_deref());
+        let mut source = Source::open(
+            spec,
+            Fetch { pin, network, skip_verify: *skip_verify, progress: self.progress },
+        )?;
+        self.diagnostics.append(&mut source.warnings);
+        Ok(source)
+    }
+
+    /// Plans, and in a project that pair-cli installed, learns what that left behind.
+    pub fn plan(&mut self, loaded: &Loaded) -> Result<Planned> {
+        let takeover = takeover::is_due(&self.project, &self.history)
+            .then(|| Takeover::begin(self, loaded))
+            .transpose()?;
+        let planned = plan::plan(loaded.inputs(&self.history, self.project.scope));
+        if let (Some(takeover), Ok(desired)) = (takeover, &planned) {
+            takeover.claim_files(self, desired)?;
+        }
+        Ok(planned)
+    }
+
+    pub(super) fn compare(
+        &self,
+        loaded: &Loaded,
+        desired: &Desired,
+        disk: &Disk<'_>,
+        links: LinkPolicy,
+    ) -> Result<Comparison> {
+        let history = &self.history;
+        let retention = |path: &RelPath| match loaded.is_projects_own(path) {
+            true => Retention::Forget,
+            false => reconcile::retention(path, &loaded.settings, history, desired),
+        };
+        let rules = Rules {
+            settings: &loaded.settings,
+            links,
+            has_modes: paths::HAS_MODES,
+            retention: &retention,
+        };
+        let mut comparison = reconcile::compare(desired, history, rules, disk)?;
+        self.excuse_merged_files(&mut comparison, loaded, desired, disk);
+        Ok(comparison)
+    }
+
+    /// A file that differs from the plan only by former names holds no one's work.
+    fn excuse_merged_files(
+        &self,
+        comparison: &mut Comparison,
+        loaded: &Loaded,
+        desired: &Desired,
+        disk: &Disk<'_>,
+    ) {
+        let conflicts = comparison.differences.iter_mut().filter(|difference| {
+            let is_text = difference.path.is_markdown()
+                && matches!(difference.actual, Actual::Present(Stamp::File { .. }));
+            difference.verdict == Verdict::Conflict && difference.wanted.is_some() && is_text
+        });
+        let conflicts: Vec<_> = conflicts.collect();
+        if conflicts.is_empty() {
+            return;
+        }
+        let files: Tree = conflicts
+            .iter()
+            .filter_map(|conflict| Some((conflict.path.clone(), disk.read(&conflict.path).ok()?)))
+            .collect();
+        let renamed = Renames::new(&loaded.settings, &self.history, desired).apply(&files);
+        for conflict in conflicts {
+            if renamed
+                .get(&conflict.path)
+                .zip(conflict.wanted.as_ref())
+                .is_some_and(|(file, wanted)| Stamp::of(file).same_content(&wanted.stamp))
+            {
+                (conflict.verdict, conflict.is_pristine) = (Verdict::Outdated, true);
+            }
+        }
+    }
+
+    /// Every warning so far.
+    pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        [std::mem::take(&mut self.configs.warnings), std::mem::take(&mut self.diagnostics)].concat()
+    }
+}

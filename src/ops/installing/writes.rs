@@ -1,0 +1,112 @@
+//! From differences to the writes that settle them.
+
+use super::{Action, Change, Run, diff};
+use crate::config::own;
+use crate::diagnostic::Result;
+use crate::lock::Stamp;
+use crate::plan::llms_txt;
+use crate::project::{Content, Disk, Write};
+use crate::reconcile::{Actual, Difference, Observer, Verdict};
+use crate::tree::{File, RelPath, Tree};
+
+impl Run<'_> {
+    /// Whatever it replaces is backed up, unless skillctl wrote exactly that.
+    pub(super) fn write_for(&self, difference: Difference) -> Write {
+        let Difference { path, verdict, wanted, actual, is_pristine, .. } = difference;
+        let is_same_content = matches!((&actual, &wanted), (Actual::Present(actual), Some(wanted)) if actual.same_content(&wanted.stamp));
+        let is_derivable = verdict == Verdict::Missing
+            || is_same_content
+            || (is_pristine && !self.taken_over.contains(&path));
+        let content = wanted.and_then(|wanted| match wanted.stamp {
+            Stamp::Link(target) => Some(Content::Link(target)),
+            Stamp::File { .. } => wanted.file.map(Content::File),
+        });
+        let is_precious = verdict == Verdict::Misnamed;
+        Write {
+            path,
+            content,
+            replaces: actual,
+            back_up: is_precious || !is_derivable,
+            is_precious,
+        }
+    }
+
+    pub(super) fn change_for(&self, write: &Write, disk: &Disk<'_>) -> Change {
+        let action = match (&write.content, &write.replaces) {
+            (None, _) => Action::Removed,
+            (_, Actual::Absent | Actual::Blocked(_)) => Action::Created,
+            _ => Action::Replaced,
+        };
+        let (link, file) = match &write.content {
+            Some(Content::File(file)) => (false, Some(file)),
+            Some(Content::Link(_)) => (true, None),
+            None => (matches!(write.replaces, Actual::Present(Stamp::Link(_))), None),
+        };
+        let diff = (self.options.diff && !link)
+            .then(|| diff::full(disk, &write.path, &write.replaces, file))
+            .flatten();
+        Change {
+            path: self.project.show(&write.path),
+            action,
+            link,
+            backed_up: write.back_up,
+            diff,
+        }
+    }
+
+    /// Refreshes `.pair/llms.txt` from the project as it is once `writes` are done.
+    pub(super) fn llms_txt_write(
+        &self,
+        writes: &[Write],
+        disk: &Disk<'_>,
+    ) -> Result<Option<Write>> {
+        let inputs = llms_txt::inputs();
+        let mut files = Tree::new();
+        for input in inputs.iter().filter(|input| self.project.resolve(input).is_ok()) {
+            files.extend(self.project.files(input, llms_txt::is_listed)?);
+        }
+        for write in writes.iter().filter(|write| write.path.is_within(own::FOLDER)) {
+            match &write.content {
+                Some(Content::File(file)) => files.insert(write.path.clone(), file.clone()),
+                _ => files.remove(&write.path),
+            };
+        }
+        replace_llms_txt(llms_txt::render(&files), disk)
+    }
+}
+
+/// An index that skillctl could have written is replaced or removed; anyone else's is backed up
+/// before it is replaced, and never removed.
+pub fn replace_llms_txt(text: Option<String>, disk: &Disk<'_>) -> Result<Option<Write>> {
+    let path = RelPath::new(own::LLMS_TXT);
+    let replaces = disk.observe(&path, &[])?;
+    let file = text.map(|text| File::new(text, false));
+    let is_generated = match &replaces {
+        Actual::Present(present)
+            if file.as_ref().is_some_and(|file| Stamp::of(file).same_content(present)) =>
+        {
+            return Ok(None);
+        }
+        Actual::Present(_) => disk.read(&path)?.text().is_some_and(llms_txt::is_generated),
+        _ => false,
+    };
+    let back_up = !is_generated && replaces != Actual::Absent;
+    Ok((file.is_some() || is_generated).then(|| Write {
+        path,
+        content: file.map(Content::File),
+        replaces,
+        back_up,
+        is_precious: false,
+    }))
+}
+
+/// A write of the config or the lock.
+pub fn own_file_write(path: &RelPath, file: Option<File>, disk: &Disk<'_>) -> Result<Write> {
+    Ok(Write {
+        path: path.clone(),
+        content: file.map(Content::File),
+        replaces: disk.observe(path, &[])?,
+        back_up: false,
+        is_precious: true,
+    })
+}

@@ -1,0 +1,121 @@
+//! One registry or collection after stage 1: each of its files has a place below the targets.
+
+use std::collections::{HashMap, HashSet};
+
+use super::LoadedCollection;
+use crate::config::Registry;
+use crate::lock::Skill;
+use crate::skill::{SKILL_FILE, SkillFile};
+use crate::tree::{File, PathMap, RelPath, Tree};
+
+pub struct Bundle<'a> {
+    /// For a collection, the `skills` registry, whose targets it shares.
+    pub registry: &'a Registry,
+    pub collection: Option<&'a LoadedCollection>,
+    /// The whole source.
+    pub tree: &'a Tree,
+    pub skills: Vec<NamedSkill>,
+    pub files: Vec<Placed<'a>>,
+    /// Where each skill, other folder or renamed file of the source goes, below a target.
+    pub moves: HashMap<RelPath, RelPath>,
+    /// The paths outside all skills that a skill, by its index, gets a copy of.
+    pub brought: HashSet<(usize, RelPath)>,
+}
+
+pub struct NamedSkill {
+    /// Its folder in the source.
+    pub source: RelPath,
+    /// Its SKILL.md in the source, in whatever letter case.
+    pub skill_path: RelPath,
+    pub skill_file: SkillFile,
+    /// What the source calls it.
+    pub short: String,
+    /// What agents will call it.
+    pub name: String,
+    /// Its folder below a target.
+    pub folder: RelPath,
+}
+
+pub struct Placed<'a> {
+    pub source: &'a RelPath,
+    pub file: &'a File,
+    /// Below a target. Empty when the target is the file itself.
+    pub place: RelPath,
+    /// An index into [`Bundle::skills`].
+    pub skill: Option<usize>,
+    /// Whether its top folder is installed under another name.
+    pub renamed: bool,
+}
+
+impl NamedSkill {
+    /// Where its file at `source` goes.
+    pub fn place(&self, source: &RelPath) -> RelPath {
+        let below =
+            if *source == self.skill_path { Some(SKILL_FILE) } else { source.below(&self.source) };
+        self.folder.join(below.unwrap_or_default())
+    }
+
+    /// Its entries for [`Bundle::moves`].
+    pub fn moves(&self) -> impl Iterator<Item = (RelPath, RelPath)> + use<> {
+        let respelt = (self.skill_path.name() != SKILL_FILE)
+            .then(|| (self.skill_path.clone(), self.place(&self.skill_path)));
+        [(self.source.clone(), self.folder.clone())].into_iter().chain(respelt)
+    }
+}
+
+impl<'a> Bundle<'a> {
+    pub fn new(registry: &'a Registry, tree: &'a Tree, skills: Vec<NamedSkill>) -> Self {
+        let moves = skills.iter().flat_map(NamedSkill::moves).collect();
+        Self {
+            registry,
+            collection: None,
+            tree,
+            skills,
+            files: Vec::new(),
+            moves,
+            brought: HashSet::new(),
+        }
+    }
+
+    /// Where the source's `path` ends up below a target, if this bundle installs it.
+    pub fn locate(&self, path: &RelPath) -> Option<RelPath> {
+        if self.collection.is_some_and(|collection| collection.unselected_at(path).is_some()) {
+            return None;
+        }
+        let moved = path
+            .ancestors()
+            .find_map(|ancestor| Some(self.moves.get(ancestor)?.join(path.below(ancestor)?)));
+        moved.or_else(|| {
+            let below = path.below(&self.registry.source).filter(|_| self.collection.is_none())?;
+            let keeps_its_path = below.is_empty() || !self.registry.renames();
+            let is_installed = self.tree.within(path).any(|(file, _)| self.registry.selects(file));
+            (keeps_its_path && is_installed).then(|| RelPath::new(below))
+        })
+    }
+
+    /// Whether the source of this bundle is one file and not a folder.
+    pub fn is_single_file(&self) -> bool {
+        matches!(&self.files[..], [only] if only.place.is_root())
+    }
+
+    /// How messages name the source's `path`.
+    pub fn show(&self, path: &RelPath) -> String {
+        match self.collection {
+            Some(collection) => collection.show(path),
+            None => path.to_string(),
+        }
+    }
+
+    pub fn locked_skills(&self) -> impl Iterator<Item = (RelPath, Skill)> {
+        self.skills.iter().map(|skill| {
+            let collection = self.collection.map(|collection| collection.name.clone());
+            let locked = Skill {
+                name: skill.name.clone(),
+                short: skill.short.clone(),
+                path: skill.source.clone(),
+                collection,
+            };
+            (self.registry.canonical().path.join(&skill.folder), locked)
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! What planning gives: every file and link that the project should have.
+
+use std::collections::BTreeMap;
+
+use crate::config::own;
+use crate::diagnostic::Diagnostic;
+use crate::lock::{Former, Lock, Skill, Stamp};
+use crate::tree::{File, RelPath, Tree};
+
+#[derive(Default)]
+pub struct Desired {
+    pub entries: BTreeMap<RelPath, Wanted>,
+    /// The project's own files that name a skill by an outdated name, with that mended.
+    pub mended: Tree,
+    /// The files and folders that are installed into, canonical ones first.
+    pub targets: Vec<RelPath>,
+    /// By their folder in the canonical target.
+    pub skills: BTreeMap<RelPath, Skill>,
+    pub former: BTreeMap<String, Former>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone)]
+pub struct Wanted {
+    pub stamp: Stamp,
+    /// None for a link, and when only a lock's digest is known.
+    pub file: Option<File>,
+    pub role: Role,
+    /// The file's path in its source.
+    pub origin: Option<RelPath>,
+}
+
+/// Who has the say over a path once it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// skillctl, until someone edits it.
+    Managed,
+    /// The project: it is written only when it is missing.
+    Added,
+    /// skillctl, always: git merges such a file into something that neither side wrote.
+    Derived,
+}
+
+impl Wanted {
+    pub fn file(file: File, role: Role, origin: Option<RelPath>) -> Self {
+        Self { stamp: Stamp::of(&file), file: Some(file), role, origin }
+    }
+
+    pub fn stamp(stamp: Stamp, role: Role) -> Self {
+        Self { stamp, file: None, role, origin: None }
+    }
+}
+
+impl Desired {
+    /// What `lock` says was wanted, for when the sources are not at hand.
+    pub fn from_lock(lock: &Lock) -> Self {
+        let role = |path: &RelPath| {
+            if path.as_str() == own::NAME_MAP { Role::Derived } else { Role::Managed }
+        };
+        let wanted = |(path, stamp): (&RelPath, &Stamp)| {
+            (path.clone(), Wanted::stamp(stamp.clone(), role(path)))
+        };
+        Self {
+            entries: lock.files.iter().map(wanted).collect(),
+            targets: lock.targets.clone(),
+            skills: lock.skills.clone(),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Stage 5: the canonical and `copy` targets hold files, and a `symlink` target one link per skill.
+
+use std::collections::BTreeSet;
+
+use super::bundle::Bundle;
+use super::{Desired, Role, Wanted, collisions};
+use crate::config::{Mode, Target};
+use crate::diagnostic::Diagnostic;
+use crate::lock::Stamp;
+use crate::tree::RelPath;
+
+/// All that one bundle adds to the plan.
+pub struct Output {
+    entries: Vec<(RelPath, Wanted)>,
+    targets: Vec<RelPath>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Output {
+    /// Adds the links to `entries`, which are the files of the targets in `written`.
+    pub fn new(
+        bundle: &Bundle,
+        written: &[&Target],
+        mut entries: Vec<(RelPath, Wanted)>,
+        problems: Vec<Diagnostic>,
+    ) -> Self {
+        let canonical = &bundle.registry.canonical().path;
+        let top_level: BTreeSet<&str> = bundle
+            .files
+            .iter()
+            .map(|placed| placed.place.segments().next().unwrap_or_default())
+            .collect();
+        let linked: Vec<&Target> =
+            bundle.registry.targets.iter().filter(|target| target.mode == Mode::Symlink).collect();
+        for name in top_level {
+            let link = Wanted::stamp(Stamp::Link(canonical.join(name)), Role::Managed);
+            entries.extend(linked.iter().map(|target| (target.path.join(name), link.clone())));
+        }
+        let targets = written.iter().chain(&linked).filter(|_| !bundle.files.is_empty());
+        Self { entries, targets: targets.map(|target| target.path.clone()).collect(), problems }
+    }
+}
+
+pub fn assemble(outputs: Vec<Output>, desired: &mut Desired) {
+    let mut entries = Vec::new();
+    for output in outputs {
+        entries.extend(output.entries);
+        desired.diagnostics.extend(output.problems);
+        for target in output.targets {
+            if !desired.targets.contains(&target) {
+                desired.targets.push(target);
+            }
+        }
+    }
+    // By segments, a path comes right before everything that needs it as a folder.
+    entries.sort_by(|(a, _), (b, _)| a.segments().cmp(b.segments()));
+    for [(path, first), (next, second)] in entries.array_windows() {
+        if next.is_within(path) {
+            desired
+                .diagnostics
+                .push(collisions::at_path(path, [first.origin.as_ref(), second.origin.as_ref()]));
+        }
+    }
+    desired.entries = entries.into_iter().collect();
+}

@@ -1,0 +1,107 @@
+//! Stage 2: a SKILL.md's `name` becomes the installed name. Every other byte is kept, except for
+//! what makes an agent skip the file.
+
+use super::bundle::{Bundle, NamedSkill};
+use crate::agents::agent_with_builtin;
+use crate::diagnostic::Diagnostic;
+use crate::skill::{MAX_DESCRIPTION, MAX_NAME};
+use crate::text::frontmatter::{Frontmatter, is_plain};
+use crate::text::{Edit, Lines};
+use crate::tree::File;
+
+pub fn edits(skill: &NamedSkill, text: &str) -> Vec<Edit> {
+    let Some(frontmatter) = &skill.skill_file.frontmatter else { return Vec::new() };
+    let naming = frontmatter.naming(text, &skill.name);
+    let is_replaced = |edit: &Edit| {
+        naming.as_ref().is_some_and(|name| {
+            !name.span.is_empty() && (name.span.start..=name.span.end).contains(&edit.span.start)
+        })
+    };
+    let quoting: Vec<Edit> =
+        frontmatter.quoting(text).into_iter().filter(|edit| !is_replaced(edit)).collect();
+    frontmatter.trimming().into_iter().chain(naming).chain(quoting).collect()
+}
+
+/// What is wrong with a skill, given its SKILL.md after every stage.
+pub fn problems(bundle: &Bundle, skill: &NamedSkill, installed: &File) -> Vec<Diagnostic> {
+    let mut problems = skill.skill_file.problems(&skill.skill_path);
+    problems.extend(name_problem(bundle, skill));
+    if let (Some(frontmatter), Some(text)) =
+        (&skill.skill_file.frontmatter, skill.skill_file.file.text())
+    {
+        let edits = installed.edits().map_or(&[][..], |(_, edits)| edits);
+        problems.extend(long_description(frontmatter, text, edits));
+        problems.extend(broken_by_edits(skill, frontmatter, installed, edits));
+    }
+    problems
+}
+
+fn name_problem(bundle: &Bundle, skill: &NamedSkill) -> Option<Diagnostic> {
+    let (name, length) = (&skill.name, skill.name.chars().count());
+    if length > MAX_NAME {
+        let message = format!(
+            "the installed name `{name}` has {length} characters, and agents allow {MAX_NAME}"
+        );
+        let help = format!(
+            "use a shorter prefix (`--prefix`) or folder name: {} too many",
+            length - MAX_NAME
+        );
+        return Some(Diagnostic::error("name-too-long", message).help(help));
+    }
+    let message = format!(
+        "`{name}` is also built into {}, so one hides the other",
+        agent_with_builtin(name)?
+    );
+    let warning = Diagnostic::warning("builtin-name", message);
+    Some(match bundle.collection {
+        Some(collection) => warning.help("give the collection a prefix").fix(format!(
+            "{} --prefix {}",
+            collection.add_command,
+            collection.suggested_prefix()
+        )),
+        None => warning.help("give the skills a prefix with `--prefix`"),
+    })
+}
+
+fn long_description(frontmatter: &Frontmatter, text: &str, edits: &[Edit]) -> Option<Diagnostic> {
+    let field = frontmatter.field(text, "description")?;
+    let before = frontmatter.text("description")?.chars().count();
+    let rewrites =
+        edits.iter().filter(|edit| !edit.span.is_empty() && field.value.contains(&edit.span.start));
+    let after = rewrites.fold(before, |length, edit| {
+        (length + edit.text.chars().count()).saturating_sub(text[edit.span.clone()].chars().count())
+    });
+    (after > MAX_DESCRIPTION).then(|| {
+        let cause = if before > MAX_DESCRIPTION { "" } else { " once its references are rewritten" };
+        let message = format!("the description has {after} characters{cause}, and some agents refuse more than {MAX_DESCRIPTION}");
+        Diagnostic::warning("description-too-long", message).at_span(&Lines::new(text), field.key.clone()).help("shorten it")
+    })
+}
+
+/// Parses the result again, unless every edit only put a plain word in place of another.
+fn broken_by_edits(
+    skill: &NamedSkill,
+    frontmatter: &Frontmatter,
+    installed: &File,
+    edits: &[Edit],
+) -> Option<Diagnostic> {
+    let mut in_yaml = edits.iter().filter(|edit| frontmatter.block.yaml.contains(&edit.span.start));
+    if frontmatter.error.is_some()
+        || in_yaml.all(|edit| is_plain(&edit.text) && !edit.span.is_empty())
+    {
+        return None;
+    }
+    let result = Frontmatter::parse(str::from_utf8(&installed.bytes()?).ok()?);
+    let is_sound = |result: Frontmatter| {
+        result.error.is_none()
+            && result.text("name").as_ref() == Some(&skill.name)
+            && result.fields.iter().all(|field| !field.needs_quotes)
+    };
+    let error = Diagnostic::error(
+        "invalid-yaml",
+        "writing the installed names into this frontmatter would break it",
+    );
+    (!result.is_some_and(is_sound)).then(|| {
+        error.help("use only letters, digits and hyphens in the prefix and in folder names")
+    })
+}

@@ -1,0 +1,96 @@
+//! Stage 6: references and links to skills are kept current in the project's own files too.
+//!
+//! The other registries' files get that as they are rendered. This is for the files that belong
+//! to the project: those under an `add` target, and AGENTS.md where the project is its own source.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::bundle::Bundle;
+use super::links::Places;
+use super::references::{self, Catalog, Origin};
+use super::{Desired, Inputs, succession};
+use crate::config::{Registry, Settings};
+use crate::diagnostic::Diagnostic;
+use crate::lock::{Former, History, Skill};
+use crate::text::markdown;
+use crate::tree::{File, RelPath, Tree};
+
+pub fn mend_project_files(inputs: Inputs<'_>, kb: &[Bundle], desired: &mut Desired) {
+    if inputs.project_files.is_empty() {
+        return;
+    }
+    // An interrupted run may have written names into these files that no lock ever got.
+    let former = succession::former_names(
+        inputs.history.shared().chain(&inputs.history.journals),
+        &desired.skills,
+    );
+    let registry = inputs.settings.skills();
+    let (catalog, places) = (
+        Catalog::of_kb(kb, &desired.skills, &former, registry),
+        Places::new(kb, &desired.skills, &former, registry),
+    );
+    let mend_file = |(path, file): (&RelPath, &File)| {
+        let mut problems = Vec::new();
+        let mended =
+            mend(&catalog, &places, inputs.settings.registry_at(path), path, file, &mut problems);
+        (
+            mended.map(|file| (path.clone(), file)),
+            problems.into_iter().map(|problem| problem.in_file(path)).collect::<Vec<_>>(),
+        )
+    };
+    let (mended, problems): (Vec<_>, Vec<_>) =
+        inputs.project_files.par_iter().map(mend_file).unzip();
+    desired.mended = mended.into_iter().flatten().collect::<Tree>();
+    desired.diagnostics.extend(problems.into_iter().flatten());
+}
+
+/// The file with its outdated names replaced, or `None` when it has none.
+fn mend(
+    catalog: &Catalog,
+    places: &Places,
+    registry: Option<&Registry>,
+    path: &RelPath,
+    file: &File,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<File> {
+    let text = file.text()?;
+    let found = catalog.find(text, registry);
+    if found.is_empty() && !markdown::may_have_links(text) {
+        return None;
+    }
+    let outline = markdown::outline(text);
+    let mut edits = references::edits(&found, text, &outline, Origin::Project, problems);
+    edits.extend(places.edits_in_place(path, text, &outline.links));
+    (!edits.is_empty()).then(|| file.edited(edits))
+}
+
+/// Former names alone. When git merges a prefix change with other work on an installed file, the
+/// result is what neither side wrote, yet it differs from the plan only by these.
+pub struct Renames<'a> {
+    settings: &'a Settings,
+    skills: &'a BTreeMap<RelPath, Skill>,
+    former: BTreeMap<String, Former>,
+}
+
+impl<'a> Renames<'a> {
+    pub fn new(settings: &'a Settings, history: &History, desired: &'a Desired) -> Self {
+        Self {
+            settings,
+            skills: &desired.skills,
+            former: succession::former_names(history.locks(), &desired.skills),
+        }
+    }
+
+    /// Each of `files` that holds a former name, with that replaced.
+    pub fn apply(&self, files: &Tree) -> Tree {
+        let (no_skills, registry) = (BTreeMap::new(), self.settings.skills());
+        let catalog = Catalog::of_kb(&[], &no_skills, &self.former, registry);
+        let places = Places::new(&[], self.skills, &self.former, registry);
+        let renamed = |(path, file): (&RelPath, &File)| {
+            Some((path.clone(), mend(&catalog, &places, None, path, file, &mut Vec::new())?))
+        };
+        files.iter().filter_map(renamed).collect()
+    }
+}

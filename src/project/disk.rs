@@ -1,0 +1,230 @@
+//! The project's targets as they physically are, and what is in them.
+//!
+//! Links are followed down to a target, since people and dotfile managers link whole folders.
+//! Below a target they are not: such a link is someone's own, and nothing is written through it.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use walkdir::WalkDir;
+
+use super::Project;
+use crate::config::{CONFIG_FILE, FALLBACK_CONFIG_FILE, own};
+use crate::diagnostic::{IoContext, Result};
+use crate::lock::{History, Stamp};
+use crate::plan::Desired;
+use crate::reconcile::{Actual, Observer};
+use crate::tree::{Digest, File, RelPath};
+use crate::{limits, paths};
+
+pub struct Disk<'a> {
+    pub project: &'a Project,
+    /// Each target and where it really is, innermost first.
+    roots: Vec<(RelPath, PathBuf)>,
+    /// Targets that are the same folder as an earlier one, and that one.
+    pub aliases: Vec<(RelPath, RelPath)>,
+    folders: Mutex<HashMap<RelPath, Folder>>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Folder {
+    Real,
+    Absent,
+    /// It, or this folder above it, is a file or a link.
+    Blocked(RelPath),
+}
+
+impl<'a> Disk<'a> {
+    pub fn new(project: &'a Project, desired: &Desired, history: &History) -> Result<Self> {
+        // A single-file target that is meant to be a link is looked at, not followed.
+        let is_link = |target: &RelPath| {
+            let stamps = history.locks().filter_map(|lock| lock.files.get(target));
+            stamps
+                .chain(desired.entries.get(target).map(|wanted| &wanted.stamp))
+                .any(|stamp| stamp.link_target().is_some())
+        };
+        let targets = desired.targets.iter().chain(history.locks().flat_map(|lock| &lock.targets));
+        let targets =
+            targets.map(|target| if is_link(target) { target.parent() } else { target.clone() });
+        let own_files = [own::FOLDER, own::LOCK, CONFIG_FILE].map(RelPath::new);
+        let fallback_config =
+            Some(RelPath::new(FALLBACK_CONFIG_FILE)).filter(|path| project.resolve(path).is_ok());
+
+        let (mut roots, mut aliases, mut problems) =
+            (Vec::<(RelPath, PathBuf)>::new(), Vec::new(), Vec::new());
+        for target in
+            targets.chain(desired.mended.keys().cloned()).chain(own_files).chain(fallback_config)
+        {
+            if roots.iter().any(|(known, _)| {
+                *known == target
+                    || (desired.mended.contains_key(&target) && target.is_within(known))
+            }) {
+                continue;
+            }
+            match project.resolve(&target) {
+                Ok(physical) => {
+                    let same = roots.iter().find(|(_, known)| *known == physical);
+                    aliases.extend(same.map(|(first, _)| (target.clone(), first.clone())));
+                    roots.push((target, physical));
+                }
+                Err(error) => problems.extend(error.diagnostics),
+            }
+        }
+        problems.dedup();
+        roots.sort_by_key(|(target, _)| std::cmp::Reverse(target.depth()));
+        if problems.is_empty() {
+            Ok(Self { project, roots, aliases, folders: Mutex::default() })
+        } else {
+            Err(problems.into())
+        }
+    }
+
+    /// Where `path` really is.
+    pub fn locate(&self, path: &RelPath) -> PathBuf {
+        match self.roots.iter().find_map(|(root, physical)| Some((physical, path.below(root)?))) {
+            Some((physical, "")) => physical.clone(),
+            Some((physical, below)) => physical.join(below),
+            None => self.project.path(path),
+        }
+    }
+
+    /// What a link at `path` must say to lead to `target`.
+    pub fn link_text(&self, path: &RelPath, target: &RelPath) -> PathBuf {
+        let link = self.locate(path);
+        paths::relative(&self.locate(target), link.parent().unwrap_or(&link))
+    }
+
+    pub fn read(&self, path: &RelPath) -> Result<File> {
+        crate::source::read_file(&self.locate(path))
+    }
+
+    /// The outermost folder above `path` that does not exist yet, not passing its target.
+    pub(super) fn new_folder_above(&self, path: &RelPath) -> Result<Option<RelPath>> {
+        let (mut current, mut outermost) = (path.clone(), None);
+        while !self.is_root(&current) {
+            current = current.parent();
+            match self.folder(&current)? {
+                Folder::Real => break,
+                _ => outermost = Some(current.clone()),
+            }
+        }
+        Ok(outermost)
+    }
+
+    fn is_root(&self, path: &RelPath) -> bool {
+        path.is_root() || self.roots.iter().any(|(root, _)| root == path)
+    }
+
+    fn folder(&self, path: &RelPath) -> Result<Folder> {
+        let known =
+            self.folders.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).get(path).cloned();
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        let folder = match self.metadata(path)? {
+            Ok(metadata) if metadata.is_dir() => Folder::Real,
+            Ok(_) => Folder::Blocked(path.clone()),
+            Err(missing) => missing,
+        };
+        self.folders
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
+            .insert(path.clone(), folder.clone());
+        Ok(folder)
+    }
+
+    /// The metadata of `path`, or why it has none.
+    fn metadata(&self, path: &RelPath) -> Result<Result<fs::Metadata, Folder>> {
+        let above = if self.is_root(path) { Folder::Real } else { self.folder(&path.parent())? };
+        if above != Folder::Real {
+            return Ok(Err(above));
+        }
+        let place = self.locate(path);
+        match fs::symlink_metadata(&place) {
+            Ok(metadata) => Ok(Ok(metadata)),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Err(Folder::Absent)),
+            Err(cause) => {
+                let file_above = path
+                    .folders()
+                    .map(RelPath::new)
+                    .find(|folder| self.project.path(folder).is_file());
+                file_above
+                    .map(|file| Err(Folder::Blocked(file)))
+                    .ok_or(cause)
+                    .cannot("read", &place)
+            }
+        }
+    }
+
+    fn observe_link(&self, path: &RelPath, links: &[&RelPath]) -> Result<Actual> {
+        let place = self.locate(path);
+        let text = fs::read_link(&place).cannot("read", &place)?;
+        let as_written = links.iter().find(|target| text == self.link_text(path, target));
+        let target = as_written
+            .or_else(|| links.iter().find(|target| paths::physical(&place) == self.locate(target)));
+        Ok(target.map_or(Actual::Foreign, |target| Actual::Present(Stamp::Link((*target).clone()))))
+    }
+
+    fn observe_file(
+        &self,
+        path: &RelPath,
+        metadata: &fs::Metadata,
+        links: &[&RelPath],
+    ) -> io::Result<Actual> {
+        let mut file = fs::File::open(self.locate(path))?;
+        let executable = paths::is_executable(metadata);
+        if metadata.len() > limits::STREAM_ABOVE_BYTES {
+            return Ok(Actual::Present(Stamp::File {
+                digest: Digest::of_content_stream(file)?,
+                executable,
+            }));
+        }
+        let mut bytes = vec![0; metadata.len() as usize];
+        file.read_exact(&mut bytes)?;
+        let stands_for = |target: &&&RelPath| {
+            str::from_utf8(&bytes)
+                .is_ok_and(|text| Path::new(text.trim_end()) == self.link_text(path, target))
+        };
+        Ok(match links.iter().find(stands_for) {
+            Some(target) => Actual::Placeholder((*target).clone()),
+            None => Actual::Present(Stamp::File { digest: Digest::of_content(&bytes), executable }),
+        })
+    }
+
+    fn observe_folder(&self, path: &RelPath) -> io::Result<Actual> {
+        let mut files = Vec::new();
+        for entry in WalkDir::new(self.locate(path)).min_depth(1) {
+            let entry = entry.map_err(io::Error::other)?;
+            if !entry.file_type().is_dir() {
+                files.push(path.join(
+                    entry.relative_path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+                ));
+            }
+        }
+        files.sort();
+        Ok(Actual::Folder(files))
+    }
+}
+
+impl Observer for Disk<'_> {
+    fn observe(&self, path: &RelPath, links: &[&RelPath]) -> Result<Actual> {
+        let observed = match self.metadata(path)? {
+            Err(Folder::Blocked(obstacle)) => Ok(Actual::Blocked(obstacle)),
+            Err(_) => Ok(Actual::Absent),
+            Ok(metadata) if metadata.is_symlink() => return self.observe_link(path, links),
+            Ok(metadata) if metadata.is_file() => self.observe_file(path, &metadata, links),
+            Ok(metadata) if metadata.is_dir() => self.observe_folder(path),
+            Ok(_) => Ok(Actual::Foreign),
+        };
+        observed.or_else(|cause| Err(cause).cannot("read", &self.locate(path)))
+    }
+
+    fn unalias(&self, path: &RelPath) -> RelPath {
+        let aliased =
+            self.aliases.iter().find_map(|(alias, first)| Some(first.join(path.below(alias)?)));
+        aliased.unwrap_or_else(|| path.clone())
+    }
+}

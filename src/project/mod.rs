@@ -1,0 +1,176 @@
+//! The project on disk: where it is, what it holds, and the only code that writes in it.
+
+mod apply;
+mod backup;
+mod disk;
+mod fs;
+mod state;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+pub use apply::{Commit, Content, Write, apply};
+pub use disk::Disk;
+pub use state::{RunLock, read_history};
+
+use crate::agents::{self, Scope};
+use crate::config::{CONFIG_FILE, SKILLS_SOURCE, own};
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::source::Source;
+use crate::tree::{RelPath, Tree};
+use crate::{limits, paths};
+
+#[derive(Clone)]
+pub struct Project {
+    /// With every link followed. The home folder at user level.
+    pub root: PathBuf,
+    pub scope: Scope,
+    /// Paths that are somewhere else than below the root.
+    mounts: Vec<(RelPath, PathBuf)>,
+    /// Whether a link may lead out of the project.
+    follow_links: bool,
+}
+
+impl Project {
+    /// `dir`; else the nearest folder upward with a lock or a config, not passing a git root;
+    /// else the current folder.
+    pub fn locate(dir: Option<&Path>, follow_links: bool) -> Result<Self> {
+        let current = paths::current_folder()?;
+        let root = match dir {
+            Some(dir) => current.join(dir),
+            None => find_root(&current).unwrap_or(&current).to_owned(),
+        };
+        if root.exists() && !root.is_dir() {
+            return Err(Diagnostic::error(
+                "no-project",
+                format!("{} is not a folder", root.display()),
+            )
+            .into());
+        }
+        Ok(Self {
+            root: paths::physical(&root),
+            scope: Scope::Project,
+            mounts: Vec::new(),
+            follow_links,
+        })
+    }
+
+    /// The user level, as a project in the home folder whose own files are in the config folder.
+    pub fn user() -> Result<Self> {
+        let config = paths::user_config()?;
+        let own_files = [
+            (own::FOLDER, config.clone()),
+            (CONFIG_FILE, config.join(CONFIG_FILE)),
+            (SKILLS_SOURCE, config.join(SKILLS_SOURCE)),
+        ];
+        let current = paths::current_folder()?;
+        let moved = agents::overrides().filter_map(|(variable, default)| {
+            Some((default, current.join(paths::variable(variable)?)))
+        });
+        let mounts = own_files
+            .into_iter()
+            .chain(moved)
+            .map(|(path, place)| (RelPath::new(path), place))
+            .collect();
+        Ok(Self {
+            root: paths::physical(&paths::home()?),
+            scope: Scope::User,
+            mounts,
+            follow_links: true,
+        })
+    }
+
+    /// Where `path` is on this machine, with no link followed.
+    pub fn path(&self, path: &RelPath) -> PathBuf {
+        let mounted = self
+            .mounts
+            .iter()
+            .find_map(|(mount, place)| Some(RelPath::new(path.below(mount)?).under(place)));
+        mounted.unwrap_or_else(|| path.under(&self.root))
+    }
+
+    /// How messages name `path`: as it is in a project, and in full at user level.
+    pub fn show(&self, path: &RelPath) -> String {
+        match self.scope {
+            Scope::Project => path.to_string(),
+            Scope::User => self.path(path).display().to_string(),
+        }
+    }
+
+    /// The folder that a local source in the config is relative to. At user level it is absolute.
+    pub fn source_base(&self) -> Option<&Path> {
+        (self.scope == Scope::Project).then_some(&self.root)
+    }
+
+    /// Where `path` really leads. Refused when that is outside the project or inside `.git`.
+    pub fn resolve(&self, path: &RelPath) -> Result<PathBuf> {
+        let physical = paths::physical(&self.path(path));
+        let refusal = |cause: &str| {
+            Diagnostic::error("unsafe-path", format!("this leads {cause}: {}", physical.display()))
+                .in_file(self.show(path))
+        };
+        let below = physical.strip_prefix(&self.root).ok();
+        if below.unwrap_or(&physical).iter().any(|name| name.eq_ignore_ascii_case(".git")) {
+            return Err(refusal("into `.git`").into());
+        }
+        if below.is_none() && !self.follow_links {
+            return Err(refusal("out of the project through a link")
+                .help("pass `--follow-links` if that is meant")
+                .into());
+        }
+        Ok(physical)
+    }
+
+    pub fn has(&self, path: &RelPath) -> bool {
+        self.path(path).exists()
+    }
+
+    /// A small file of the project, if it exists.
+    pub fn read(&self, path: &RelPath, limit: u64) -> Result<Option<Vec<u8>>> {
+        read_bounded(&self.resolve(path)?, limit)
+    }
+
+    /// The `wanted` files at or below `path`. Links below it are left alone.
+    pub fn files(&self, path: &RelPath, wanted: impl Fn(&RelPath) -> bool) -> Result<Tree> {
+        let place = self.resolve(path)?;
+        let (Some(folder), Some(name), true) = (place.parent(), place.file_name(), place.exists())
+        else {
+            return Ok(Tree::new());
+        };
+        let name = RelPath::new(&name.to_string_lossy());
+        let source = Source::folder(folder)?;
+        let mut listing = source.list(std::slice::from_ref(&name))?;
+        let in_project = |file: &RelPath| path.join(file.below(&name).unwrap_or_default());
+        listing.files.retain(|file, content| file == content && wanted(&in_project(file)));
+        let files = source.read(&listing, |_| true, &mut Vec::new())?;
+        Ok(files.into_iter().map(|(file, content)| (in_project(&file), content)).collect())
+    }
+}
+
+fn find_root(start: &Path) -> Option<&Path> {
+    let is_project =
+        |folder: &Path| [own::LOCK, CONFIG_FILE].iter().any(|file| folder.join(file).is_file());
+    start
+        .ancestors()
+        .find(|folder| is_project(folder) || folder.join(".git").exists())
+        .filter(|folder| is_project(folder))
+}
+
+/// The regular file at `path`, if there is one, and if it is no larger than `limit`.
+pub fn read_bounded(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
+    let refusal =
+        |code, cause: String| Err(Diagnostic::error(code, cause).in_file(path.display()).into());
+    match std::fs::metadata(path) {
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Ok(metadata) if !metadata.is_file() => {
+            refusal("io", "this is not a regular file".to_owned())
+        }
+        Ok(metadata) if metadata.len() > limit => refusal(
+            "limit",
+            format!("this file is past the limit of {}", limits::spell_bytes(limit)),
+        ),
+        _ => std::fs::read(path).cannot("read", path).map(Some),
+    }
+}

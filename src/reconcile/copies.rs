@@ -1,0 +1,121 @@
+//! Copies in place of links.
+//!
+//! The lock records a link either way, so that it is the same on every machine. Here such a row
+//! becomes one row for each file behind the link, with that file's states.
+
+use super::row::{Actual, Row};
+use super::table::Table;
+use super::{LinkPolicy, Observer};
+use crate::diagnostic::Result;
+use crate::lock::Stamp;
+use crate::plan::Wanted;
+use crate::tree::{PathMap, RelPath};
+
+/// Returns whether any of git's placeholders is to be replaced.
+pub fn expand(table: &mut Table, policy: LinkPolicy, disk: &impl Observer) -> Result<bool> {
+    accept_folder_placeholders(table, disk)?;
+    let mut copied = Vec::new();
+    let mut has_placeholders = false;
+    for (path, row) in table.rows.iter().filter(|(_, row)| row.retention.is_none()) {
+        let is_wanted = row.wanted_link().is_some();
+        let is_placeholder = is_wanted
+            && policy != LinkPolicy::Accept
+            && matches!(row.actual(), Actual::Placeholder(_));
+        has_placeholders |= is_placeholder;
+        if is_placeholder
+            || (is_wanted && policy == LinkPolicy::Copy)
+            || is_copy(table, path, row, disk)?
+        {
+            copied.push(path.clone());
+        }
+    }
+    for path in copied {
+        let Some(mut link) = table.rows.remove(&path) else { continue };
+        let copies: Vec<(RelPath, Row)> = link
+            .links()
+            .into_iter()
+            .flat_map(|target| copies_of(table, &path, target, link.wanted_link() == Some(target)))
+            .collect();
+        if !matches!(link.actual(), Actual::Folder(_)) {
+            // What stands there gives way, and may do so silently if it is the link itself.
+            link.written.extend(link.wanted.take().map(|wanted| wanted.stamp));
+            link.actual = link.actual.filter(|actual| !matches!(actual, Actual::Placeholder(_)));
+            table.rows.insert(path, link);
+        }
+        for (path, copy) in copies {
+            let row = table.rows.entry(path).or_default();
+            row.wanted = copy.wanted.or(row.wanted.take());
+            row.retention = copy.retention;
+            row.written.extend(copy.written);
+        }
+    }
+    Ok(has_placeholders)
+}
+
+/// Where git's placeholder stands for a link to the whole canonical folder, it stands for every
+/// link in it too.
+fn accept_folder_placeholders(table: &mut Table, disk: &impl Observer) -> Result<()> {
+    let mut placeholders = Vec::new();
+    for row in table.rows.values_mut() {
+        let (Actual::Blocked(obstacle), Some(target)) = (row.actual(), row.wanted_link()) else {
+            continue;
+        };
+        if let Actual::Placeholder(canonical) = disk.observe(obstacle, &[&target.parent()])? {
+            placeholders.push((obstacle.clone(), Stamp::Link(canonical)));
+            row.actual = Some(Actual::Placeholder(target.clone()));
+        }
+    }
+    table.replaceable.extend(placeholders);
+    Ok(())
+}
+
+/// Whether the disk has a copy where `row` has or had a link.
+fn is_copy(table: &Table, path: &RelPath, row: &Row, disk: &impl Observer) -> Result<bool> {
+    let was_link = row.written.iter().any(|stamp| stamp.link_target().is_some());
+    match (row.actual(), row.wanted_link()) {
+        (Actual::Folder(files), _) if was_link => Ok(!files.is_empty() || row.wanted.is_none()),
+        (Actual::Present(Stamp::File { .. }), _) if was_link => {
+            Ok(row.links().iter().any(|target| table.rows.contains_key(*target)))
+        }
+        // The files of a former `copy` target make way for the link.
+        (Actual::Folder(files), Some(_))
+            if files.iter().all(|file| table.rows.contains_key(file)) =>
+        {
+            Ok(false)
+        }
+        (Actual::Present(Stamp::File { .. }), Some(_)) if row.is_pristine() => Ok(false),
+        (Actual::Folder(_) | Actual::Present(Stamp::File { .. }), Some(target)) => {
+            for (path, copy) in copies_of(table, path, target, true) {
+                let actual = Some(disk.observe(&path, &[])?);
+                let copy = Row { actual, ..copy };
+                if copy.is_pristine()
+                    || copy.wanted.as_ref().is_some_and(|wanted| copy.holds(&wanted.stamp))
+                {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+        _ => Ok(false),
+    }
+}
+
+/// The rows behind a link at `path` that leads to `target`.
+fn copies_of(
+    table: &Table,
+    path: &RelPath,
+    target: &RelPath,
+    is_wanted: bool,
+) -> Vec<(RelPath, Row)> {
+    let copy = |(original, row): (&RelPath, &Row)| {
+        let wanted: Option<Wanted> = row.wanted.clone().filter(|_| is_wanted);
+        let copy = Row {
+            wanted,
+            written: row.written.clone(),
+            retention: row.retention,
+            ..Row::default()
+        };
+        Some((path.join(original.below(target)?), copy))
+    };
+    table.rows.within(target).filter_map(copy).collect()
+}

@@ -1,0 +1,123 @@
+//! Holding what the plan wants against what was last written and what is on disk.
+//!
+//! `install`, `update`, `uninstall` and `check` all act on the one [`Comparison`] made here, so
+//! they cannot disagree. The disk is only seen through an [`Observer`].
+
+mod copies;
+mod row;
+mod table;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use row::{Actual, Verdict};
+use table::Table;
+
+use crate::config::{Behavior, Settings};
+use crate::diagnostic::Result;
+use crate::lock::{History, Stamp};
+use crate::plan::{Desired, Wanted};
+use crate::tree::RelPath;
+
+/// A read-only view of the project.
+pub trait Observer: Sync {
+    /// What is at `path`. A link or git's placeholder for one is recognised only when it leads
+    /// to one of `links`.
+    fn observe(&self, path: &RelPath, links: &[&RelPath]) -> Result<Actual>;
+
+    /// The one name of `path`, where several targets are links to the same folder.
+    fn unalias(&self, path: &RelPath) -> RelPath;
+}
+
+/// What stands where the plan wants a link.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LinkPolicy {
+    /// A link, a copy and git's placeholder are all fine as they are.
+    Accept,
+    /// Links, except that copies stay copies and placeholders become copies.
+    Link,
+    Copy,
+}
+
+/// What happens to a file that skillctl wrote and the plan no longer has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Retention {
+    Delete,
+    /// It stays, and the lock remembers that skillctl wrote it.
+    Leave,
+    /// It stays as the project's own source.
+    Forget,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    pub settings: &'a Settings,
+    pub links: LinkPolicy,
+    /// Whether the file system has an executable bit.
+    pub has_modes: bool,
+    pub retention: &'a (dyn Fn(&RelPath) -> Retention + Sync),
+}
+
+/// A path where the disk is not as it should be.
+pub struct Difference {
+    pub path: RelPath,
+    pub verdict: Verdict,
+    pub wanted: Option<Wanted>,
+    pub actual: Actual,
+    /// Whether the disk has exactly what skillctl once wrote there.
+    pub is_pristine: bool,
+    /// Whether skillctl has written this path before.
+    pub is_claimed: bool,
+}
+
+#[derive(Default)]
+pub struct Comparison {
+    /// In path order.
+    pub differences: Vec<Difference>,
+    /// Folders under which nothing is wanted any more. They go if they end up empty.
+    pub vacated: BTreeSet<RelPath>,
+    /// Files that someone added to such a folder.
+    pub strays: Vec<RelPath>,
+    /// Paths that skillctl once wrote and now leaves alone, and whether each is on disk.
+    pub left: BTreeMap<RelPath, bool>,
+    /// Unedited files of `add` registries that come from an earlier version of the source.
+    pub unedited: BTreeMap<RelPath, Stamp>,
+    /// Whether git's placeholders for links are to be replaced by copies.
+    pub replaces_placeholders: bool,
+}
+
+pub fn compare(
+    desired: &Desired,
+    history: &History,
+    rules: Rules<'_>,
+    disk: &impl Observer,
+) -> Result<Comparison> {
+    let mut table = Table::new(desired, history, rules, disk);
+    table.observe(disk)?;
+    let replaces_placeholders = copies::expand(&mut table, rules.links, disk)?;
+    table.observe(disk)?;
+    table.add_obstacles(disk)?;
+    let targets =
+        desired.targets.iter().chain(history.locks().flat_map(|lock| &lock.targets)).collect();
+    Ok(Comparison { replaces_placeholders, ..table.into_comparison(&targets, rules, disk)? })
+}
+
+/// The usual [`Rules::retention`]: only `mirror` removes what the source no longer has, but a
+/// skill that has a new name, or came from a collection, never stays behind.
+pub fn retention(
+    path: &RelPath,
+    settings: &Settings,
+    history: &History,
+    desired: &Desired,
+) -> Retention {
+    let Some(registry) = settings.registry_at(path) else { return Retention::Delete };
+    let is_superseded = || {
+        let skill = history.skill_at(path);
+        skill.is_some_and(|skill| {
+            skill.collection.is_some()
+                || matches!(desired.former.get(&skill.name), Some(crate::lock::Former::Now(_)))
+        })
+    };
+    let stays =
+        settings.skips(registry) || (registry.behavior != Behavior::Mirror && !is_superseded());
+    if stays { Retention::Leave } else { Retention::Delete }
+}

@@ -1,0 +1,125 @@
+//! The ownership table: the verdict on one path, from its three states.
+
+use super::Retention;
+use crate::lock::Stamp;
+use crate::plan::{Role, Wanted};
+use crate::tree::RelPath;
+
+/// What is on disk at a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Actual {
+    Absent,
+    Present(Stamp),
+    /// The small text file that git writes for this link when `core.symlinks` is false.
+    Placeholder(RelPath),
+    /// A real folder, with every file and link below it.
+    Folder(Vec<RelPath>),
+    /// Someone's link, or a pipe, socket or device.
+    Foreign,
+    /// This folder above the path is a file or a link, and nothing is written through it.
+    Blocked(RelPath),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Wanted and absent.
+    Missing,
+    /// As it was written, and something else is wanted now.
+    Outdated,
+    /// As it was written, and no longer wanted.
+    Stale,
+    /// Edited, and the plan has nothing new for it.
+    Edited,
+    /// Edited and changed or removed upstream, or someone else's and in the way.
+    Conflict,
+    /// The project's own file, with an outdated name in it.
+    Misnamed,
+}
+
+/// All that is known about one path.
+#[derive(Default)]
+pub struct Row {
+    pub wanted: Option<Wanted>,
+    /// Everything that some lock says was written here.
+    pub written: Vec<Stamp>,
+    /// None until it is observed.
+    pub actual: Option<Actual>,
+    /// Set when the row is not to be deleted, or when the user keeps it.
+    pub retention: Option<Retention>,
+    /// Something wanted needs this path as a folder.
+    pub is_obstacle: bool,
+    /// `wanted` is the file on disk with its names mended.
+    pub is_mended: bool,
+}
+
+impl Row {
+    pub fn actual(&self) -> &Actual {
+        self.actual.as_ref().unwrap_or(&Actual::Absent)
+    }
+
+    pub fn wanted_link(&self) -> Option<&RelPath> {
+        self.wanted.as_ref()?.stamp.link_target()
+    }
+
+    /// Where a link here leads, or once led.
+    pub fn links(&self) -> Vec<&RelPath> {
+        let mut links: Vec<_> = self
+            .wanted_link()
+            .into_iter()
+            .chain(self.written.iter().filter_map(Stamp::link_target))
+            .collect();
+        links.dedup();
+        links
+    }
+
+    pub fn claim(&mut self, stamp: Stamp) {
+        if !self.written.contains(&stamp) {
+            self.written.push(stamp);
+        }
+    }
+
+    /// Whether the disk has `stamp`, whatever its executable bit.
+    pub fn holds(&self, stamp: &Stamp) -> bool {
+        match self.actual() {
+            Actual::Present(actual) => actual.same_content(stamp),
+            Actual::Placeholder(target) => stamp.link_target() == Some(target),
+            _ => false,
+        }
+    }
+
+    pub fn is_pristine(&self) -> bool {
+        self.written.iter().any(|stamp| self.holds(stamp))
+    }
+
+    /// `None` when all is well. The first case that fits decides.
+    pub fn verdict(&self, has_modes: bool) -> Option<Verdict> {
+        let is_absent = matches!(self.actual(), Actual::Absent | Actual::Blocked(_));
+        let Some(wanted) = &self.wanted else {
+            let is_someone_elses =
+                matches!(self.actual(), Actual::Folder(_)) || self.written.is_empty();
+            return match () {
+                _ if is_absent
+                    || (!self.is_obstacle && (self.retention.is_some() || is_someone_elses)) =>
+                {
+                    None
+                }
+                _ if self.is_pristine() => Some(Verdict::Stale),
+                _ => Some(Verdict::Conflict),
+            };
+        };
+        let mode_differs = has_modes
+            && matches!(self.actual(), Actual::Present(actual) if *actual != wanted.stamp);
+        Some(match wanted.role {
+            _ if self.is_mended => Verdict::Misnamed,
+            _ if is_absent => Verdict::Missing,
+            Role::Added => return None,
+            _ if self.holds(&wanted.stamp) && !mode_differs => return None,
+            _ if self.holds(&wanted.stamp) || self.is_pristine() => Verdict::Outdated,
+            Role::Derived => Verdict::Outdated,
+            _ if self.written.iter().any(|stamp| stamp.same_content(&wanted.stamp)) => {
+                Verdict::Edited
+            }
+            _ => Verdict::Conflict,
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! What a skill is: a folder with a SKILL.md, whose frontmatter names and describes it.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::text::frontmatter::Frontmatter;
+use crate::text::{Lines, encoding};
+use crate::tree::{File, RelPath};
+
+pub const SKILL_FILE: &str = "SKILL.md";
+/// The Agent Skills specification's limits, in characters.
+pub const MAX_NAME: usize = 64;
+pub const MAX_DESCRIPTION: usize = 1024;
+
+/// Any letter case counts, although agents only load `SKILL.md`.
+pub fn is_skill_file(path: &RelPath) -> bool {
+    path.name().eq_ignore_ascii_case(SKILL_FILE)
+}
+
+/// Each skill's folder and its SKILL.md. A SKILL.md inside another skill is only its content.
+pub fn find_skills<'a>(
+    paths: impl IntoIterator<Item = &'a RelPath>,
+) -> BTreeMap<RelPath, &'a RelPath> {
+    let mut skills = BTreeMap::new();
+    for path in paths.into_iter().filter(|path| is_skill_file(path)) {
+        let chosen = skills.entry(path.parent()).or_insert(path);
+        if path.name() == SKILL_FILE {
+            *chosen = path;
+        }
+    }
+    let is_outermost = |folder: &RelPath| !folder.folders().any(|above| skills.contains_key(above));
+    skills
+        .iter()
+        .filter(|(folder, _)| is_outermost(folder))
+        .map(|(folder, path)| (folder.clone(), *path))
+        .collect()
+}
+
+/// A SKILL.md that has been decoded and parsed. Reading one never fails; see [`Self::problems`].
+pub struct SkillFile {
+    /// As it was read, except that UTF-16 has become UTF-8.
+    pub file: File,
+    pub frontmatter: Option<Frontmatter>,
+}
+
+impl SkillFile {
+    pub fn read(file: &File) -> Self {
+        let utf16 = file.bytes().filter(|bytes| encoding::Encoding::detect(bytes).is_utf16());
+        let file = match utf16.and_then(|bytes| encoding::decode(&bytes).ok()) {
+            Some(text) => File::new(text, file.executable),
+            None => file.clone(),
+        };
+        Self { frontmatter: file.text().and_then(Frontmatter::parse), file }
+    }
+
+    /// The frontmatter's value for `key`, trimmed, if it is text and not blank.
+    pub fn value(&self, key: &str) -> Option<String> {
+        Some(self.frontmatter.as_ref()?.text(key)?.trim().to_owned())
+    }
+
+    /// What keeps agents from loading the file as it stands at `path`.
+    pub fn problems(&self, path: &RelPath) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        if path.name() != SKILL_FILE {
+            let message =
+                format!("agents load only `{SKILL_FILE}`, so it is installed under that name");
+            problems.push(Diagnostic::warning("skill-file-case", message).help("rename the file"));
+        }
+        match (&self.frontmatter, self.file.text()) {
+            (Some(frontmatter), Some(text)) => {
+                problems.extend(frontmatter_problems(frontmatter, text))
+            }
+            (None, Some(_)) => problems.push(
+                Diagnostic::warning(
+                    "no-frontmatter",
+                    "no frontmatter, so most agents will not load this skill",
+                )
+                .at_line(1)
+                .help("start the file with `name:` and `description:` between two `---` lines"),
+            ),
+            (_, None) => problems.extend(not_text(&self.file)),
+        }
+        problems.into_iter().map(|problem| problem.in_file(path)).collect()
+    }
+}
+
+/// The warning for a Markdown file that cannot be rewritten without a guess at its encoding.
+pub fn not_text(file: &File) -> Option<Diagnostic> {
+    let line = encoding::decode(&file.bytes()?).err().map_or(1, |error| error.line);
+    let message = "not UTF-8, so it is copied as it is, with no name, link or reference rewritten";
+    Some(Diagnostic::warning("encoding", message).at_line(line).help("save the file as UTF-8"))
+}
+
+fn frontmatter_problems(frontmatter: &Frontmatter, text: &str) -> Vec<Diagnostic> {
+    let lines = Lines::new(text);
+    let mut problems = Vec::new();
+    for field in frontmatter.fields.iter().filter(|field| field.needs_quotes) {
+        let message = format!(
+            "`{}` is not valid YAML without quotes; the installed copy gets them",
+            &text[field.key.clone()]
+        );
+        let warning =
+            Diagnostic::warning("unquoted-value", message).at_span(&lines, field.value.clone());
+        problems.push(warning.help("put the value in double quotes"));
+    }
+    match &frontmatter.error {
+        Some(error) if error.over_limit => {
+            let message = format!("the frontmatter is past a limit: {}", error.message);
+            problems.push(Diagnostic::error("limit", message).at_line(error.line));
+        }
+        Some(error) => {
+            let message = format!("the frontmatter is not valid YAML: {}", error.message);
+            problems.push(Diagnostic::warning("invalid-yaml", message).at_line(error.line));
+        }
+        None if frontmatter.text("description").is_none() => problems.push(
+            Diagnostic::warning(
+                "no-description",
+                "no description, so most agents will not load this skill",
+            )
+            .at_line(lines.number(frontmatter.block.opener.start))
+            .help("add a `description:` that says what the skill does and when to use it"),
+        ),
+        None => {}
+    }
+    problems
+}

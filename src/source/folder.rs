@@ -1,0 +1,156 @@
+//! A folder on this machine as a source, read as it is now.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::UNAVAILABLE;
+use super::listing::past_limit;
+use super::store::{Node, Store, is_litter};
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::tree::{Digest, File, RelPath};
+use crate::{limits, paths};
+
+pub struct Folder {
+    root: PathBuf,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => Ok(Self { root: paths::physical(path) }),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                Err(cause).cannot("read", path)
+            }
+            _ => Err(Diagnostic::error(
+                UNAVAILABLE,
+                format!("there is no folder {}", path.display()),
+            )
+            .into()),
+        }
+    }
+
+    fn link(&self, link: &Path) -> Result<Node> {
+        let mut target = fs::read_link(link).cannot("read", link)?;
+        if target.is_absolute() {
+            target =
+                paths::relative(&paths::physical(&target), link.parent().unwrap_or(&self.root));
+        }
+        Ok(Node::Link(target.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
+    }
+}
+
+const SPECIAL: Node = Node::Unusable("a pipe, socket or device");
+
+impl Store for Folder {
+    fn node(&self, path: &RelPath) -> Result<Option<Node>> {
+        let path = path.under(&self.root);
+        Ok(Some(match fs::symlink_metadata(&path) {
+            Ok(metadata) if metadata.is_file() => Node::File,
+            Ok(metadata) if metadata.is_dir() => Node::Folder,
+            Ok(metadata) if metadata.is_symlink() => self.link(&path)?,
+            Ok(_) => SPECIAL,
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                return Ok(None);
+            }
+            Err(cause) => return Err(cause).cannot("read", &path),
+        }))
+    }
+
+    fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
+        let top = folder.under(&self.root);
+        let entries =
+            WalkDir::new(&top).min_depth(1).max_depth(limits::FOLDER_DEPTH + 2).into_iter();
+        let mut nodes = Vec::new();
+        for entry in
+            entries.filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_litter))
+        {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = error.path().unwrap_or(&top).to_owned();
+                    return Err(error
+                        .into_io_error()
+                        .unwrap_or_else(|| io::Error::other("a loop of links")))
+                    .cannot("read", &path);
+                }
+            };
+            let kind = entry.file_type();
+            if kind.is_dir() && entry.depth() <= limits::FOLDER_DEPTH {
+                continue;
+            }
+            nodes.push(
+                match RelPath::from_native(
+                    entry.path().strip_prefix(&self.root).unwrap_or(entry.path()),
+                ) {
+                    Some(path) if kind.is_file() => (path, Node::File),
+                    Some(path) if kind.is_symlink() => (path, self.link(entry.path())?),
+                    Some(path) => (path, SPECIAL),
+                    None => {
+                        let shown = entry
+                            .relative_path()
+                            .to_string_lossy()
+                            .replace(|c: char| c == '\\' || c.is_control(), "?");
+                        (
+                            folder.join(shown),
+                            Node::Unusable("a name that not every system can hold"),
+                        )
+                    }
+                },
+            );
+            if nodes.len() > limits::FILES {
+                break;
+            }
+        }
+        Ok(nodes)
+    }
+
+    fn read(&self, paths: &[&RelPath]) -> Result<Vec<File>> {
+        let loaded = AtomicU64::new(0);
+        let read = |path: &&RelPath| {
+            let file = read_file(&path.under(&self.root))?;
+            let size = file.bytes().map_or(0, |bytes| bytes.len() as u64);
+            if loaded.fetch_add(size, Ordering::Relaxed) + size > limits::LOADED_BYTES {
+                return Err(past_limit(format!(
+                    "its Markdown and small files add up to more than {}",
+                    limits::spell_bytes(limits::LOADED_BYTES)
+                ))
+                .into());
+            }
+            Ok(file)
+        };
+        paths.par_iter().map(read).collect()
+    }
+}
+
+/// Reads the regular file at `path`. A large one that is not Markdown is only hashed.
+pub fn read_file(path: &Path) -> Result<File> {
+    let file = fs::File::open(path).cannot("read", path)?;
+    let metadata = file.metadata().cannot("read", path)?;
+    let (size, executable) = (metadata.len(), paths::is_executable(&metadata));
+    let is_markdown =
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
+    let limit = if is_markdown { limits::MARKDOWN_BYTES } else { limits::FILE_BYTES };
+    if size > limit {
+        return Err(past_limit(format!("this file is larger than {}", limits::spell_bytes(limit)))
+            .in_file(path.display())
+            .into());
+    }
+    if size > limits::STREAM_ABOVE_BYTES && !is_markdown {
+        let digest = Digest::of_content_stream(file).cannot("read", path)?;
+        return Ok(File::streamed(Arc::new(path.to_owned()), digest, executable));
+    }
+    let mut bytes = vec![0; size as usize];
+    (&file).read_exact(&mut bytes).cannot("read", path)?;
+    Ok(File::new(bytes, executable))
+}

@@ -1,0 +1,200 @@
+//! From a store's raw entries to files: links followed inside the source, litter dropped, limits held.
+
+use std::collections::BTreeMap;
+
+use super::Source;
+use super::store::{Node, is_litter};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits;
+use crate::tree::{File, RelPath, Tree};
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/v1";
+
+/// The files that a source offers, before any is read.
+#[derive(Default)]
+pub struct Listing {
+    /// Each file's path, and where its content is once links are followed.
+    pub files: BTreeMap<RelPath, RelPath>,
+    /// What was left out, and why.
+    pub skipped: BTreeMap<RelPath, String>,
+}
+
+/// Where a path leads.
+enum Resolved {
+    Found(RelPath, Node),
+    Missing,
+    Outside,
+    Cycle,
+}
+
+impl Source {
+    /// Every file at or below `paths`. A path that does not exist adds nothing.
+    pub fn list(&self, paths: &[RelPath]) -> Result<Listing> {
+        let mut listing = Listing::default();
+        for path in paths {
+            match self.resolve(&self.base.join(path))? {
+                Resolved::Missing if !self.is_link(path)? => {}
+                resolved => self.add(path, resolved, &mut Vec::new(), &mut listing)?,
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Reads the listed files that are `wanted`, and warns of wanted ones that cannot be had.
+    pub fn read(
+        &self,
+        listing: &Listing,
+        wanted: impl Fn(&RelPath) -> bool,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Tree> {
+        let (paths, contents): (Vec<&RelPath>, Vec<&RelPath>) =
+            listing.files.iter().filter(|(path, _)| wanted(path)).unzip();
+        let tree: Tree = paths.into_iter().cloned().zip(self.store.read(&contents)?).collect();
+        for (path, reason) in listing.skipped.iter().filter(|(path, _)| wanted(path)) {
+            warnings.push(
+                Diagnostic::warning("skipped-file", format!("left out: it is {reason}"))
+                    .in_file(path),
+            );
+        }
+        for (path, _) in tree
+            .iter()
+            .filter(|(_, file)| file.bytes().is_some_and(|bytes| bytes.starts_with(LFS_POINTER)))
+        {
+            let warning = Diagnostic::warning(
+                "lfs-pointer",
+                "this is a Git LFS pointer, and is installed in place of the real file",
+            );
+            warnings.push(warning.in_file(path));
+        }
+        Ok(tree)
+    }
+
+    /// Every file at or below `paths`.
+    pub fn load(&self, paths: &[RelPath], warnings: &mut Vec<Diagnostic>) -> Result<Tree> {
+        self.read(&self.list(paths)?, |_| true, warnings)
+    }
+
+    /// The one file at `path`, if there is one.
+    pub fn file(&self, path: &RelPath) -> Result<Option<File>> {
+        match self.resolve(&self.base.join(path))? {
+            Resolved::Found(content, Node::File) => Ok(self.store.read(&[&content])?.pop()),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether a file or folder stands at `path`.
+    pub fn has(&self, path: &RelPath) -> Result<bool> {
+        Ok(matches!(self.resolve(&self.base.join(path))?, Resolved::Found(..)))
+    }
+
+    /// Whether a link takes `path` out of the source.
+    pub fn leaves(&self, path: &RelPath) -> bool {
+        matches!(self.resolve(&self.base.join(path)), Ok(Resolved::Outside))
+    }
+
+    fn is_link(&self, path: &RelPath) -> Result<bool> {
+        let Resolved::Found(folder, Node::Folder) = self.resolve(&self.base.join(path.parent()))?
+        else {
+            return Ok(false);
+        };
+        Ok(matches!(self.store.node(&folder.join(path.name()))?, Some(Node::Link(_))))
+    }
+
+    /// Lists what `path` resolved to. `entered` holds the links that led here.
+    fn add(
+        &self,
+        path: &RelPath,
+        resolved: Resolved,
+        entered: &mut Vec<RelPath>,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        if path.depth() > limits::FOLDER_DEPTH {
+            return Err(past_limit(format!(
+                "this path is more than {} levels deep",
+                limits::FOLDER_DEPTH
+            ))
+            .in_file(path)
+            .into());
+        }
+        if listing.files.len() + listing.skipped.len() >= limits::FILES {
+            return Err(past_limit(format!("it has more than {} files", limits::FILES)).into());
+        }
+        let reason = match resolved {
+            Resolved::Found(content, Node::File) => {
+                listing.files.insert(path.clone(), content);
+                return Ok(());
+            }
+            Resolved::Found(folder, Node::Folder)
+                if !entered.iter().any(|link| link.is_within(&folder)) =>
+            {
+                return self.add_folder(path, &folder, entered, listing);
+            }
+            Resolved::Found(_, Node::Unusable(what)) => what,
+            Resolved::Found(..) | Resolved::Cycle => "a link that leads back to itself",
+            Resolved::Missing => "a link to nothing",
+            Resolved::Outside => "a link that leaves the source",
+        };
+        listing.skipped.insert(path.clone(), reason.to_owned());
+        Ok(())
+    }
+
+    fn add_folder(
+        &self,
+        path: &RelPath,
+        folder: &RelPath,
+        entered: &mut Vec<RelPath>,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        for (entry, node) in self.store.walk(folder)? {
+            let below = entry.below(folder).unwrap_or_default();
+            if below.split('/').any(is_litter) || entry.touches_git() {
+                continue;
+            }
+            let shown = if path == folder { entry.clone() } else { path.join(below) };
+            if let Node::Link(_) = node {
+                let resolved = self.resolve(&entry)?;
+                entered.push(entry);
+                self.add(&shown, resolved, entered, listing)?;
+                entered.pop();
+            } else {
+                self.add(&shown, Resolved::Found(entry, node), entered, listing)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows links by their text alone, so nothing outside the source is ever touched.
+    fn resolve(&self, start: &RelPath) -> Result<Resolved> {
+        let mut pending: Vec<String> = start.segments().rev().map(str::to_owned).collect();
+        let (mut path, mut node, mut hops) = (RelPath::root(), Node::Folder, 0);
+        while let Some(step) = pending.pop() {
+            if node != Node::Folder {
+                return Ok(Resolved::Missing);
+            }
+            let Some(next) = path.resolve([step]).filter(|next| !next.touches_git()) else {
+                return Ok(Resolved::Outside);
+            };
+            match self.store.node(&next)? {
+                None => return Ok(Resolved::Missing),
+                Some(Node::Link(_)) if hops == limits::LINK_HOPS => return Ok(Resolved::Cycle),
+                Some(Node::Link(target))
+                    if target.starts_with('/') || target.contains([':', '\\']) =>
+                {
+                    return Ok(Resolved::Outside);
+                }
+                Some(Node::Link(target)) => {
+                    hops += 1;
+                    pending.extend(
+                        target.rsplit('/').filter(|step| !step.is_empty()).map(str::to_owned),
+                    );
+                }
+                Some(found) => (path, node) = (next, found),
+            }
+        }
+        Ok(Resolved::Found(path, node))
+    }
+}
+
+pub fn past_limit(cause: String) -> Diagnostic {
+    Diagnostic::error("limit", format!("the source is past a limit: {cause}"))
+}

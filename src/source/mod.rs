@@ -1,0 +1,92 @@
+//! Getting at a source's files, wherever it is.
+//!
+//! Each kind of source is a [`Store`] with three plain operations. Links, litter and limits are
+//! handled once, above them, so the same content gives the same files from every kind.
+
+mod folder;
+mod listing;
+mod memory;
+mod spec;
+mod starter;
+mod store;
+
+use std::path::Path;
+
+pub use folder::read_file;
+pub use listing::Listing;
+pub use spec::{Spec, without_credentials};
+use store::Store;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::progress::Progress;
+use crate::tree::RelPath;
+
+/// The code of the error that says a source is not at hand, as opposed to being damaged.
+pub const UNAVAILABLE: &str = "source-unavailable";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Network {
+    /// Fetch what the cache lacks, and keep it there.
+    #[default]
+    Allowed,
+    /// Use only local files and the cache, and write nothing.
+    Offline,
+}
+
+/// How to get a source.
+#[derive(Clone, Copy)]
+pub struct Fetch<'a> {
+    /// The exact content that is wanted. Without one, the newest.
+    pub pin: Option<&'a str>,
+    pub network: Network,
+    /// Do not hold a pair package against the checksum in its manifest.
+    pub skip_verify: bool,
+    pub progress: &'a dyn Progress,
+}
+
+pub struct Source {
+    store: Box<dyn Store>,
+    /// How to name the source from now on. It may be more exact than what was asked for.
+    pub spec: Spec,
+    /// A git commit, or the digest of an archive or a download. Folders and the starter have none.
+    pub pin: Option<String>,
+    /// The folder of the source that was meant, as a browser URL can name one. Usually the root.
+    pub path: RelPath,
+    /// The folder that paths count from; see [`Source::enter_path`].
+    base: RelPath,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Source {
+    pub fn open(spec: &Spec, _fetch: Fetch<'_>) -> Result<Self> {
+        match spec {
+            Spec::Starter => Ok(Self::starter()),
+            Spec::Local(path) => Self::folder(path),
+        }
+    }
+
+    pub fn starter() -> Self {
+        Self::unpinned(Spec::Starter, starter::store())
+    }
+
+    pub fn folder(path: &Path) -> Result<Self> {
+        Ok(Self::unpinned(Spec::Local(path.to_owned()), folder::Folder::open(path)?))
+    }
+
+    /// Makes paths count from [`Source::path`], as those of a knowledge base do.
+    pub fn enter_path(mut self) -> Self {
+        self.base = self.base.join(std::mem::take(&mut self.path));
+        self
+    }
+
+    fn unpinned(spec: Spec, store: impl Store + 'static) -> Self {
+        Self {
+            store: Box::new(store),
+            spec,
+            pin: None,
+            path: RelPath::root(),
+            base: RelPath::root(),
+            warnings: Vec::new(),
+        }
+    }
+}

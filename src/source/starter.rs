@@ -1,0 +1,24 @@
+//! The knowledge base inside the binary, for projects that name no other.
+
+use super::memory::Memory;
+use crate::tree::{File, RelPath};
+
+const FILES: [(&str, &str); 6] = [
+    (".skills/manage-skills/SKILL.md", include_str!("starter/skills/manage-skills/SKILL.md")),
+    (".skills/change/commit/SKILL.md", include_str!("starter/skills/change/commit/SKILL.md")),
+    (
+        ".skills/change/self-review/SKILL.md",
+        include_str!("starter/skills/change/self-review/SKILL.md"),
+    ),
+    (".skills/fix/find-cause/SKILL.md", include_str!("starter/skills/fix/find-cause/SKILL.md")),
+    (".skills/fix/prove-fix/SKILL.md", include_str!("starter/skills/fix/prove-fix/SKILL.md")),
+    (".pair/knowledge/how-to/write-a-skill.md", include_str!("starter/knowledge/write-a-skill.md")),
+];
+
+pub fn store() -> Memory {
+    let mut store = Memory::default();
+    for (path, text) in FILES {
+        store.add_file(RelPath::new(path), File::new(text, false));
+    }
+    store
+}

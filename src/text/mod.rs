@@ -1,0 +1,16 @@
+//! Finding things in text, as spans of its original bytes, so that nothing is ever re-serialised.
+
+mod edit;
+pub mod encoding;
+pub mod frontmatter;
+pub mod jsonc;
+mod lines;
+pub mod markdown;
+pub mod references;
+pub mod words;
+mod yaml;
+
+pub use edit::{Edit, splice};
+pub use lines::{Lines, line_end, lines_with_offsets};
+
+pub const BOM: &str = "\u{feff}";

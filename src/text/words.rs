@@ -1,0 +1,59 @@
+//! Small pieces of messages.
+
+use std::borrow::Cow;
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.to_lowercase().replace(['-', '_'], "");
+    let word = plain(word);
+    let tolerance = (word.chars().count() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= 16)
+        .map(|candidate| (strsim::damerau_levenshtein(&word, &plain(candidate)), candidate))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// A did-you-mean for `word`, or else the first of the choices.
+pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 12;
+    let choices: Vec<&str> = choices.into_iter().collect();
+    match nearest(word, choices.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if choices.is_empty() => "there are none".to_owned(),
+        None if choices.len() > LISTED => {
+            format!("choose from {}, …", choices[..LISTED].join(", "))
+        }
+        None => format!("choose from {}", choices.join(", ")),
+    }
+}
+
+/// `word` as one argument of a printed shell command.
+pub fn shell_quote(word: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:@+=,".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''")).into()
+    }
+}
+
+/// Shows the characters that would steer a terminal or reorder its text as escapes.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        (c.is_control() && !matches!(c, '\n' | '\t'))
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let show = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(show).collect()
+}

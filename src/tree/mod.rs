@@ -1,0 +1,45 @@
+//! Files in memory, by path. Sources load into a [`Tree`], and the planner sees nothing else.
+
+mod digest;
+mod file;
+mod path;
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+pub use digest::{Digest, is_text};
+pub use file::File;
+pub use path::RelPath;
+
+pub type Tree = BTreeMap<RelPath, File>;
+
+/// Folder questions for any map that is keyed by path.
+pub trait PathMap<V> {
+    /// The entry at `path` and all those below it, in order.
+    fn within<'a>(
+        &'a self,
+        path: &RelPath,
+    ) -> impl Iterator<Item = (&'a RelPath, &'a V)> + use<'a, Self, V>
+    where
+        V: 'a;
+
+    /// Whether `path` is an entry, or a folder with one.
+    fn holds(&self, path: &RelPath) -> bool {
+        self.within(path).next().is_some()
+    }
+}
+
+impl<V> PathMap<V> for BTreeMap<RelPath, V> {
+    fn within<'a>(
+        &'a self,
+        path: &RelPath,
+    ) -> impl Iterator<Item = (&'a RelPath, &'a V)> + use<'a, V>
+    where
+        V: 'a,
+    {
+        let prefix = if path.is_root() { String::new() } else { format!("{path}/") };
+        let below = self.range::<str, _>((Bound::Excluded(prefix.as_str()), Bound::Unbounded));
+        let below = below.take_while(move |(key, _)| key.as_str().starts_with(&prefix));
+        self.get_key_value(path).into_iter().chain(below)
+    }
+}

@@ -1,0 +1,9 @@
+//! Tests of the real binary on real folders. They are one program, since linking is slow.
+#![cfg(unix)]
+
+mod authoring;
+mod distributing;
+mod finding;
+mod generating;
+mod installing;
+mod support;

@@ -1,0 +1,229 @@
+//! A scratch folder with its own HOME, and the binary running in it with a cleared environment.
+
+mod output;
+mod server;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub use output::Output;
+pub use server::{Reply, Request, Server};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_skillctl");
+
+/// A SKILL.md.
+pub fn skill(name: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: Does {name}.\n---\n{body}\n")
+}
+
+/// Holds `home/` and `project/`. Paths count from `project/`, so a source is at `../kb`.
+pub struct Sandbox {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    env: Vec<(String, String)>,
+}
+
+/// What is at a path, for comparing whole trees.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File { text: String, executable: bool },
+    Link(PathBuf),
+    Folder,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        fs::create_dir(root.join("home")).unwrap();
+        fs::create_dir(root.join("project")).unwrap();
+        Self { _folder: folder, root, env: Vec::new() }
+    }
+
+    /// Sets a variable for every later command.
+    pub fn env(&mut self, name: &str, value: impl ToString) -> &mut Self {
+        self.env.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        match path.strip_prefix("../") {
+            Some(beside) => self.root.join(beside),
+            None => self.root.join("project").join(path),
+        }
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.with_parent(path), content).unwrap();
+        self
+    }
+
+    /// Writes a SKILL.md in `folder`, named after it.
+    pub fn skill(&self, folder: &str, body: &str) -> &Self {
+        self.write(&format!("{folder}/SKILL.md"), skill(folder.rsplit('/').next().unwrap(), body))
+    }
+
+    pub fn append(&self, path: &str, text: &str) -> &Self {
+        self.write(path, self.read(path) + text)
+    }
+
+    /// Replaces text that must be there.
+    #[track_caller]
+    pub fn edit(&self, path: &str, from: &str, to: &str) -> &Self {
+        let text = self.read(path);
+        assert!(text.contains(from), "{path} has no {from:?}:\n{text}");
+        self.write(path, text.replace(from, to))
+    }
+
+    pub fn link(&self, path: &str, target: impl AsRef<Path>) -> &Self {
+        symlink(target, self.with_parent(path)).unwrap();
+        self
+    }
+
+    pub fn chmod(&self, path: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+        self
+    }
+
+    pub fn rename(&self, from: &str, to: &str) -> &Self {
+        fs::rename(self.path(from), self.with_parent(to)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn remove(&self, path: &str) -> &Self {
+        let path = self.path(path);
+        fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        String::from_utf8(self.bytes(path)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn bytes(&self, path: &str) -> Vec<u8> {
+        match fs::read(self.path(path)) {
+            Ok(bytes) => bytes,
+            Err(cause) => panic!("{path}: {cause}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn json(&self, path: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    /// True for a dangling link too.
+    pub fn exists(&self, path: &str) -> bool {
+        self.path(path).symlink_metadata().is_ok()
+    }
+
+    pub fn is_executable(&self, path: &str) -> bool {
+        self.path(path).metadata().unwrap().permissions().mode() & 0o100 != 0
+    }
+
+    /// The names in a folder, sorted.
+    #[track_caller]
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Everything below `folder` but `.git`.
+    pub fn tree(&self, folder: &str) -> BTreeMap<String, Entry> {
+        let walk = walkdir::WalkDir::new(self.path(folder)).min_depth(1).into_iter();
+        let entry = |entry: walkdir::DirEntry| {
+            let found = match entry.file_type() {
+                kind if kind.is_symlink() => Entry::Link(fs::read_link(entry.path()).unwrap()),
+                kind if kind.is_dir() => Entry::Folder,
+                _ => Entry::File {
+                    text: fs::read(entry.path()).unwrap().escape_ascii().to_string(),
+                    executable: entry.path().metadata().unwrap().permissions().mode() & 0o100 != 0,
+                },
+            };
+            (entry.relative_path().to_str().unwrap().to_owned(), found)
+        };
+        walk.filter_entry(|entry| entry.file_name() != ".git")
+            .map(Result::unwrap)
+            .map(entry)
+            .collect()
+    }
+
+    /// Any program, in `folder`, with nothing of the test's own environment but PATH.
+    pub fn program(&self, program: &str, folder: &str) -> Command {
+        let binary_folder = Path::new(BINARY).parent().unwrap().display();
+        let mut command = Command::new(program);
+        command.current_dir(self.path(folder)).stdin(Stdio::null()).env_clear();
+        command.env("HOME", self.root.join("home")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env("PATH", format!("{binary_folder}:{}", std::env::var("PATH").unwrap()));
+        command.envs(self.env.iter().cloned());
+        command
+    }
+
+    /// skillctl with `arguments`, split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(BINARY, ".");
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        self.run_in(".", arguments)
+    }
+
+    pub fn run_in(&self, folder: &str, arguments: &str) -> Output {
+        self.finish(self.command(arguments).current_dir(self.path(folder)))
+    }
+
+    /// A command line as a user would paste it.
+    pub fn shell(&self, folder: &str, line: &str) -> Output {
+        self.finish(self.program("sh", folder).args(["-ec", line]))
+    }
+
+    /// git, which must succeed. Returns what it prints, trimmed.
+    #[track_caller]
+    pub fn git(&self, folder: &str, arguments: &str) -> String {
+        self.try_git(folder, arguments).ok().stdout.trim().to_owned()
+    }
+
+    pub fn try_git(&self, folder: &str, arguments: &str) -> Output {
+        let identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "init.defaultBranch=main",
+        ];
+        self.finish(
+            self.program("git", folder).args(identity).args(shlex::split(arguments).unwrap()),
+        )
+    }
+
+    /// Commits everything in `folder`, which becomes a repository if it is none. Returns the commit.
+    #[track_caller]
+    pub fn commit(&self, folder: &str) -> String {
+        self.git(folder, "init -q");
+        self.git(folder, "add -A");
+        self.git(folder, "commit -q --allow-empty -m change");
+        self.git(folder, "rev-parse HEAD")
+    }
+
+    pub fn finish(&self, command: &mut Command) -> Output {
+        Output::new(command.output().unwrap(), &self.root)
+    }
+
+    fn with_parent(&self, path: &str) -> PathBuf {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    }
+}
