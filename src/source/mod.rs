@@ -4,6 +4,7 @@
 //! handled once, above them, so the same content gives the same files from every kind.
 
 mod folder;
+mod http;
 mod listing;
 mod memory;
 mod spec;
@@ -13,6 +14,7 @@ mod store;
 use std::path::Path;
 
 pub use folder::read_file;
+pub use http::agent_config;
 pub use listing::Listing;
 pub use spec::{Spec, without_credentials};
 use store::Store;
