@@ -5,6 +5,7 @@
 mod format;
 mod history;
 pub mod name_map;
+pub mod npm_skills;
 mod stamp;
 
 use std::collections::BTreeMap;

@@ -69,6 +69,16 @@ pub struct Difference {
     pub is_claimed: bool,
 }
 
+impl Difference {
+    pub fn is_conflict(&self) -> bool {
+        self.verdict == Verdict::Conflict
+    }
+
+    pub fn wants_link(&self) -> bool {
+        self.wanted.as_ref().is_some_and(|wanted| wanted.stamp.link_target().is_some())
+    }
+}
+
 #[derive(Default)]
 pub struct Comparison {
     /// In path order.

@@ -4,6 +4,7 @@ mod add;
 mod agents;
 mod args;
 mod check;
+mod import;
 mod install;
 mod pair_cli;
 mod remove;
@@ -31,6 +32,9 @@ pub enum Command {
     /// Remove a collection or a single skill
     #[command(after_help = remove::EXAMPLES)]
     Remove(remove::Args),
+    /// Take over the skills that the npm `skills` tool installed
+    #[command(after_help = import::EXAMPLES)]
+    Import(import::Args),
     /// Remove all that skillctl installed, except what was edited
     #[command(after_help = uninstall::EXAMPLES)]
     Uninstall(uninstall::Args),
@@ -46,6 +50,7 @@ pub fn run(command: Command, pair_cli: PairCliGlobals, ui: &Ui) -> anyhow::Resul
         Command::Check(args) => check::run(args, ui),
         Command::Add(args) => add::run(args, ui),
         Command::Remove(args) => remove::run(args, ui),
+        Command::Import(args) => import::run(args, ui),
         Command::Uninstall(args) => uninstall::run(args, ui),
         Command::Agents => agents::run(ui),
     }

@@ -82,7 +82,7 @@ impl Describer<'_> {
         skill: Option<&Skill>,
     ) -> (&'static str, &'static str) {
         let Difference { path, verdict, wanted, actual, is_claimed, .. } = difference;
-        let is_link = wanted.as_ref().is_some_and(|wanted| wanted.stamp.link_target().is_some());
+
         let is_new_skill = skill.is_some()
             && !self.run.history.is_empty()
             && self.run.history.skill_at(path).is_none();
@@ -90,7 +90,7 @@ impl Describer<'_> {
             Verdict::Missing if is_new_skill => {
                 ("missing", "missing: its skill is new in the source, or has a new name")
             }
-            Verdict::Missing if is_link => ("missing", "the link is missing"),
+            Verdict::Missing if difference.wants_link() => ("missing", "the link is missing"),
             Verdict::Missing => ("missing", "the file is missing"),
             Verdict::Outdated => match (actual, wanted) {
                 (Actual::Present(actual @ Stamp::File { executable, .. }), Some(wanted))

@@ -140,7 +140,7 @@ impl Run<'_> {
         self.set_targets(&agents::targets(COMMON_FOLDERS.map(RelPath::new).to_vec()))
     }
 
-    fn set_targets(&mut self, targets: &[Target]) -> Result<()> {
+    pub(super) fn set_targets(&mut self, targets: &[Target]) -> Result<()> {
         self.configs.set(&Setting::of_registry(SKILLS_REGISTRY, "targets", json!(targets)))
     }
 }

@@ -8,6 +8,7 @@ mod configs;
 mod diff;
 mod findings;
 mod flags;
+mod import;
 mod kb;
 mod load;
 mod next_lock;
@@ -24,6 +25,7 @@ mod writes;
 
 pub use add::{Addition, Offer, add, offer};
 pub use check::{CheckReport, check};
+pub use import::import;
 pub use options::{OnConflict, Options};
 pub use remove::remove;
 pub use report::{Action, Change, Report, SkillChange, Status};

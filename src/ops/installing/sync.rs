@@ -37,10 +37,22 @@ pub fn update(options: &Options, progress: &dyn Progress) -> Result<Report> {
 }
 
 /// Everything after the config is settled. `command` is what to run again with `--force`.
-pub(super) fn finish(mut run: Run<'_>, command: Option<&str>) -> Result<Report> {
+pub(super) fn finish(run: Run<'_>, command: Option<&str>) -> Result<Report> {
+    finish_with(run, command, |_, _| Ok(()))
+}
+
+/// [`finish`], with a step that may claim files once the plan is known.
+pub(super) fn finish_with(
+    mut run: Run<'_>,
+    command: Option<&str>,
+    claim: impl FnOnce(&mut Run<'_>, &Desired) -> Result<()>,
+) -> Result<Report> {
     let loaded = run.load()?;
     match run.plan(&loaded)? {
-        Ok(desired) => settle(run, loaded, desired, command),
+        Ok(desired) => {
+            claim(&mut run, &desired)?;
+            settle(run, loaded, desired, command)
+        }
         Err(problems) => Ok(stopped(run.options, [run.take_diagnostics(), problems].concat())),
     }
 }
@@ -53,7 +65,7 @@ fn needs_a_person(difference: &Difference) -> bool {
     matches!(difference.verdict, Verdict::Edited | Verdict::Conflict)
 }
 
-pub(super) fn settle(
+fn settle(
     mut run: Run<'_>,
     mut loaded: Loaded,
     mut desired: Desired,
@@ -73,7 +85,7 @@ pub(super) fn settle(
         left_alone
             .extend(comparison.differences.extract_if(.., |difference| needs_a_person(difference)));
     }
-    let has_conflict = left_alone.iter().any(|difference| difference.verdict == Verdict::Conflict);
+    let has_conflict = left_alone.iter().any(Difference::is_conflict);
     let changes_lock = !matches!(&run.history.committed[..], [committed] if *committed == lock);
     diagnostics.extend(run.refusals(&describer, &left_alone, command, has_conflict));
     if options.locked && changes_lock {
@@ -136,33 +148,17 @@ impl Run<'_> {
             || (has_source && has_skills()))
     }
 
-    /// Compares again if links turn out to be impossible here, and after `--keep` has had its say.
+    /// Compares again after `--keep` has had its say, and if links turn out to be impossible here.
     fn compare_to_write(
         &mut self,
         loaded: &mut Loaded,
         desired: &Desired,
         disk: &Disk<'_>,
     ) -> Result<Comparison> {
-        let mut links =
-            if self.options.copy || cfg!(windows) { LinkPolicy::Copy } else { LinkPolicy::Link };
+        let Options { copy, dry_run, on_conflict, .. } = *self.options;
+        let links = if copy || cfg!(windows) { LinkPolicy::Copy } else { LinkPolicy::Link };
         let mut comparison = self.compare(loaded, desired, disk, links)?;
-        let makes_link = |difference: &Difference| {
-            difference.wanted.as_ref().is_some_and(|wanted| wanted.stamp.link_target().is_some())
-        };
-        if !self.options.dry_run
-            && comparison.differences.iter().any(makes_link)
-            && !self.guard.can_link()
-        {
-            self.diagnostics.push(Diagnostic::note(
-                "links-as-copies",
-                "links cannot be made here, so the other agents' folders get copies",
-            ));
-            links = LinkPolicy::Copy;
-            comparison = self.compare(loaded, desired, disk, links)?;
-        }
-        if self.options.on_conflict == OnConflict::Keep
-            && comparison.differences.iter().any(needs_a_person)
-        {
+        if on_conflict == OnConflict::Keep && comparison.differences.iter().any(needs_a_person) {
             loaded.settings.keep.extend(
                 comparison
                     .differences
@@ -172,6 +168,19 @@ impl Run<'_> {
             );
             self.configs.set(&Setting::new(&["keep"], json!(loaded.settings.keep)))?;
             comparison = self.compare(loaded, desired, disk, links)?;
+        }
+        let will_write = !dry_run
+            && (on_conflict == OnConflict::Force
+                || !comparison.differences.iter().any(Difference::is_conflict));
+        if will_write
+            && comparison.differences.iter().any(Difference::wants_link)
+            && !self.guard.can_link()
+        {
+            self.diagnostics.push(Diagnostic::note(
+                "links-as-copies",
+                "links cannot be made here, so the other agents' folders get copies",
+            ));
+            return self.compare(loaded, desired, disk, LinkPolicy::Copy);
         }
         Ok(comparison)
     }

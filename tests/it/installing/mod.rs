@@ -1,8 +1,28 @@
 //! `install`, `update`, `check` and their kin.
 
+mod agents;
+mod check;
+mod collections;
 mod commands;
+mod config;
+mod copying;
+mod frontmatter;
+mod import;
+mod interruptions;
+mod links;
+mod names;
+mod ownership;
+mod references;
+mod takeover;
+mod targets;
+mod teamwork;
+mod uninstall;
+mod updates;
 
-use crate::support::Sandbox;
+use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
+
+use crate::support::{Entry, Sandbox};
 
 /// A sandbox with a small knowledge base at `../kb` that uses every built-in registry.
 pub fn with_kb() -> Sandbox {
@@ -38,4 +58,30 @@ pub fn installed() -> Sandbox {
     let sandbox = with_kb();
     sandbox.run("install --source ../kb").ok();
     sandbox
+}
+
+pub const NEXT: &str = ".claude/skills/pair-next/SKILL.md";
+pub const REVIEW: &str = ".claude/skills/pair-process-review/SKILL.md";
+pub const LOCK: &str = ".pair/skillctl.lock";
+pub const CONFIG: &str = "pair.config.json";
+
+/// The project without what only this checkout has.
+pub fn committed(sandbox: &Sandbox, project: &str) -> BTreeMap<String, Entry> {
+    let mut tree = sandbox.tree(project);
+    tree.retain(|path, _| !path.starts_with(".pair/.skillctl"));
+    tree
+}
+
+/// Each file and folder with its inode and its time of change, to show that nothing was written.
+pub fn untouched(sandbox: &Sandbox, folder: &str) -> Vec<(String, u64, i64, i64)> {
+    let stamp = |path: String| {
+        let metadata = sandbox.path(folder).join(&path).symlink_metadata().unwrap();
+        (path, metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+    };
+    sandbox.tree(folder).into_keys().map(stamp).collect()
+}
+
+/// A skill's text after its frontmatter.
+pub fn body(sandbox: &Sandbox, path: &str) -> String {
+    sandbox.read(path).splitn(3, "---\n").last().unwrap().trim_end().to_owned()
 }

@@ -1,0 +1,28 @@
+//! `skillctl import`
+
+use super::args::{DirArgument, ProjectArgs, WriteArgs};
+use crate::cli::ui::{Exit, Ui};
+use crate::ops::installing;
+
+pub const EXAMPLES: &str = "\
+Each source in skills-lock.json becomes a collection, and its skills' folders are taken over where
+they are. That file has no commits, so the newest version comes; files that differ are backed up.
+
+Examples:
+  skillctl import --dry-run --diff   See what would change
+  skillctl import
+  skillctl import --global           The skills that `npx skills add -g` installed";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    dir: DirArgument,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    Ok(ui.show(&installing::import(&args.write.apply(args.project.options(args.dir.dir, ui)), ui)?))
+}

@@ -1,0 +1,215 @@
+//! `add` and `remove`, and finding skills in other people's repositories.
+
+use insta::assert_snapshot;
+
+use super::*;
+use crate::support::skill;
+
+fn with_tools() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("../tools/skills/pdf", "See [notes](notes.md), then **/docx** or tools:docx.")
+        .write("../tools/skills/pdf/notes.md", "/docx");
+    sandbox.skill("../tools/skills/office/docx", "[pdf](../../pdf/SKILL.md)");
+    sandbox.write("../tools/AGENTS.md", "theirs").write("../tools/.github/agents/a.md", "theirs");
+    sandbox
+}
+
+#[test]
+fn add_installs_only_skills_and_changes_only_what_would_break() {
+    let sandbox = with_tools();
+    assert_snapshot!(sandbox.run("add ../tools"));
+    assert_snapshot!("config_after_add", sandbox.read(CONFIG));
+    assert_eq!(sandbox.list("."), [".agents", ".claude", ".pair", CONFIG]);
+    assert_eq!(sandbox.tree(".claude/skills/pdf"), sandbox.tree("../tools/skills/pdf"));
+    assert_eq!(body(&sandbox, ".agents/skills/docx/SKILL.md"), "[pdf](../pdf/SKILL.md)");
+    for command in ["install", "update", "add ../tools"] {
+        sandbox.run(command).ok().says("Up to date: 2 skills");
+    }
+    sandbox.skill(".skills/own", "/pdf").run("update").ok();
+    assert_eq!(sandbox.list(".agents/skills"), ["docx", "pair-own", "pdf"]);
+    assert!(!sandbox.exists(".cursor"));
+}
+
+#[test]
+fn source_on_a_plain_repository_is_add() {
+    let (added, sandbox) = (with_tools(), with_tools());
+    added.run("add ../tools --prefix t").ok();
+    sandbox.run("install --source ../tools --prefix t").ok();
+    assert_eq!(committed(&sandbox, "."), committed(&added, "."));
+    sandbox.run("update --prefix u").ok().says("renamed t-docx → u-docx");
+}
+
+#[test]
+fn two_same_named_skills_stand_side_by_side_with_their_references_intact() {
+    let sandbox = with_tools();
+    sandbox
+        .skill("../kb/.skills/a", "/pdf /docx")
+        .skill("../kb/.skills/docx", "")
+        .run("install --source ../kb")
+        .ok();
+    sandbox
+        .skill("../other/pdf", "/docx")
+        .skill("../other/docx", "")
+        .skill("../other/other-upgrade", "");
+    sandbox.run("add ../tools --prefix t").ok();
+    let clash =
+        sandbox.run("add ../other --prefix t").exits(1).says("`other:pdf` and `tools:skills/pdf`");
+    assert!(sandbox.json(CONFIG)["collections"].get("other").is_none());
+    sandbox.shell(".", clash.fixes()[0]).ok();
+
+    assert_eq!(
+        body(&sandbox, ".claude/skills/t-pdf/SKILL.md"),
+        "See [notes](./notes.md), then **/t-docx** or t-docx."
+    );
+    assert_eq!(body(&sandbox, ".claude/skills/other-pdf/SKILL.md"), "/other-docx");
+    assert_eq!(body(&sandbox, ".claude/skills/pair-a/SKILL.md"), "/pdf /pair-docx");
+    assert!(sandbox.exists(".cursor/skills/other-upgrade"));
+    assert_eq!(
+        sandbox.json(".pair/.skill-name-map.json")["skills"],
+        serde_json::json!({"a": "pair-a", "docx": "pair-docx", "pdf": "other-pdf"})
+    );
+}
+
+#[test]
+fn skills_are_found_at_any_depth_and_mirrors_are_installed_once() {
+    let sandbox = Sandbox::new();
+    for path in [
+        "a",
+        "skills/.curated/b",
+        "plugins/x/skills/c",
+        "1/2/3/4/5/d",
+        "a/tests/fixtures/inner",
+        "node_modules/dep",
+        "skills/e",
+    ] {
+        sandbox.skill(&format!("../repo/{path}"), "");
+    }
+    sandbox
+        .skill("../repo/.cursor/skills/e", "An old mirror.")
+        .link("../repo/.claude/skills", "../skills");
+    sandbox.write("../repo/folder/SKILL.md", skill("My Skill", ""));
+    assert_snapshot!(sandbox.run("add ../repo --list"));
+    assert!(sandbox.tree(".").is_empty());
+    sandbox.run("add ../repo").ok();
+    assert_eq!(sandbox.list(".claude/skills"), ["a", "b", "c", "d", "e", "my-skill"]);
+    assert_eq!(body(&sandbox, ".claude/skills/e/SKILL.md"), "");
+    assert!(sandbox.exists(".claude/skills/a/tests/fixtures/inner/SKILL.md"));
+}
+
+#[test]
+fn a_root_skill_has_its_files_but_does_not_swallow_other_skills() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("../repo/SKILL.md", skill("main", "[b](more/b/SKILL.md) [r](ref/a.md)"))
+        .write("../repo/ref/a.md", "")
+        .write("../repo/.git/HEAD", "");
+    sandbox.skill("../repo/more/b", "[r](../../ref/a.md)").run("add ../repo").ok();
+    assert_eq!(
+        sandbox.tree(".claude/skills").into_keys().collect::<Vec<_>>(),
+        ["b", "b/SKILL.md", "main", "main/SKILL.md", "main/ref", "main/ref/a.md"]
+    );
+    assert_eq!(body(&sandbox, ".claude/skills/main/SKILL.md"), "[b](../b/SKILL.md) [r](ref/a.md)");
+    sandbox.run("remove main").ok();
+    assert_eq!(body(&sandbox, ".claude/skills/b/SKILL.md"), "[r](_shared/ref/a.md)");
+}
+
+#[test]
+fn a_plugin_manifest_chooses_the_default_skills() {
+    let sandbox = with_tools();
+    sandbox
+        .write(
+            "../tools/.claude-plugin/plugin.json",
+            r#"{"name": "kit", "skills": ["./skills/office"]}"#,
+        )
+        .skill("../tools/drafts/wip", "kit:docx");
+    let output = sandbox.run("add ../tools --prefix t").ok().says("2 other skills");
+    assert_eq!(sandbox.list(".claude/skills"), ["t-docx"]);
+    sandbox.shell(".", output.fixes()[0]).ok();
+    assert_eq!(body(&sandbox, ".claude/skills/t-wip/SKILL.md"), "t-docx");
+}
+
+#[test]
+fn a_call_to_a_skill_that_is_not_selected_gives_the_command_that_adds_it() {
+    let sandbox = with_tools();
+    sandbox.run("add ../tools --skill pfd").exits(2).says("did you mean `pdf`?");
+    let output = sandbox
+        .run("add ../tools --skill pdf")
+        .ok()
+        .says("tools:skills/pdf/notes.md:1: `/docx` calls a skill that is not installed");
+    sandbox.shell(".", output.fixes()[0]).ok().omits("warning");
+    assert_eq!(sandbox.list(".claude/skills"), ["docx", "pdf"]);
+}
+
+#[test]
+fn shared_files_are_brought_into_the_skill() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../repo/skills/a", "[s](../../shared/style.md#x) [n](../../none.md)");
+    sandbox
+        .write("../repo/shared/style.md", "![i](i.png) [a](../skills/a/SKILL.md)")
+        .write("../repo/shared/i.png", "i")
+        .write("../repo/shared/unused", "");
+    sandbox
+        .run("add ../repo --path skills")
+        .ok()
+        .says("repo:skills/a/SKILL.md:5: this link will not work: `none.md`");
+    assert_eq!(
+        body(&sandbox, ".claude/skills/a/SKILL.md"),
+        "[s](_shared/shared/style.md#x) [n](../../none.md)"
+    );
+    assert_eq!(
+        sandbox.read(".claude/skills/a/_shared/shared/style.md"),
+        "![i](i.png) [a](../../SKILL.md)"
+    );
+    assert_eq!(sandbox.list(".claude/skills/a/_shared/shared"), ["i.png", "style.md"]);
+}
+
+#[test]
+fn exclude_takes_skills_by_name_or_path_and_files() {
+    let sandbox = with_tools();
+    sandbox
+        .skill("../tools/skills/wip-a", "")
+        .run("add ../tools --name t --exclude 'wip-*' --exclude skills/office --exclude notes.md")
+        .ok();
+    assert_eq!(
+        sandbox.tree(".claude/skills").into_keys().collect::<Vec<_>>(),
+        ["pdf", "pdf/SKILL.md"]
+    );
+}
+
+#[test]
+fn one_name_twice_in_a_source_offers_to_leave_one_out() {
+    let sandbox = Sandbox::new();
+    let clash =
+        sandbox.skill("../repo/a/x", "1").skill("../repo/b/x", "2").run("add ../repo").exits(1);
+    sandbox.shell(".", clash.fixes()[0]).ok();
+    assert_eq!(body(&sandbox, ".claude/skills/x/SKILL.md"), "1");
+}
+
+#[test]
+fn remove_takes_a_skill_a_collection_or_the_kb_for_good() {
+    let sandbox = with_tools();
+    sandbox
+        .skill("../kb/.skills/c/a", "")
+        .skill("../kb/.skills/b", "")
+        .run("install --source ../kb")
+        .ok();
+    sandbox.run("add ../tools --prefix t").ok();
+    sandbox.run("remove t-pfd").exits(2).says("did you mean `t-pdf`?");
+    sandbox.run("remove t-pdf a").ok();
+    sandbox.run("update").ok();
+    assert_eq!(sandbox.list(".claude/skills"), ["pair-b", "t-docx"]);
+    sandbox.run("add ../tools --skill pdf").ok();
+    sandbox.run("remove kb").ok();
+    assert_eq!(sandbox.list(".claude/skills"), ["t-docx", "t-pdf"]);
+    sandbox.remove("../tools").run("remove tools").ok();
+    sandbox.run("install").ok();
+    assert!(!sandbox.exists(".claude"));
+}
+
+#[test]
+fn the_project_itself_can_be_a_collection_without_finding_its_own_output() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("skills/a", "").run("add . --prefix my").ok();
+    sandbox.run("update").ok().says("Up to date: 1 skill");
+}
