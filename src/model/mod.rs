@@ -1,1 +1,158 @@
-//! model
+//! Asking a language model, over HTTP or through a coding client's command.
+//!
+//! A provider turns one [`Prompt`] into one [`Reply`]. What makes a reply unusable, and the one
+//! second try, are decided here, so they are the same for all of them.
+
+mod anthropic;
+mod choice;
+mod command;
+mod http;
+mod keys;
+mod openai;
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use choice::{Choice, Selection, how_to_choose};
+
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::generate::prompts::Prompt;
+use crate::generate::records::ModelName;
+use crate::progress::Progress;
+use choice::Provider;
+
+const REFUSED: &str = "model-refused";
+const TRUNCATED: &str = "model-truncated";
+const BAD_JSON: &str = "model-bad-json";
+/// How much of a server's or a command's own words a message repeats.
+const QUOTED_CHARS: usize = 400;
+
+enum Reply {
+    Complete(String),
+    Truncated,
+    Refused(String),
+}
+
+trait Backend: Send + Sync {
+    fn send(&self, prompt: &Prompt, progress: &dyn Progress) -> Result<Reply>;
+}
+
+pub struct Model {
+    pub name: ModelName,
+    pub max_output: usize,
+    backend: Box<dyn Backend>,
+}
+
+impl Model {
+    /// Checks what can be checked without a call.
+    pub fn open(selection: &Selection) -> Result<Self> {
+        let backend: Box<dyn Backend> = match selection.provider {
+            Provider::Anthropic => Box::new(anthropic::Anthropic::new(selection)?),
+            Provider::OpenAi => Box::new(openai::OpenAi::new(selection)?),
+            Provider::Claude => Box::new(command::Claude(selection.clone())),
+            Provider::Codex => Box::new(command::Codex(selection.clone())),
+        };
+        Ok(Self { name: selection.name(), max_output: selection.max_output, backend })
+    }
+
+    /// The answer to `prompt`. One that is cut off or malformed is asked for once more.
+    pub fn ask<T: DeserializeOwned>(&self, prompt: &Prompt, progress: &dyn Progress) -> Result<T> {
+        let correction = match self.ask_once(prompt, progress) {
+            Err(error) if error.has_code(TRUNCATED) => {
+                progress.step("  The answer was cut off; asking for a shorter one");
+                "Your last answer was cut off. Answer again, at half the length.".to_owned()
+            }
+            Err(error) if error.has_code(BAD_JSON) => {
+                progress.step("  The answer was not the JSON that was asked for; asking again");
+                format!("Your last answer was unusable: {error}. Answer with the JSON alone.")
+            }
+            answer => return answer,
+        };
+        let user = format!("{}\n\n{correction}", prompt.user);
+        self.ask_once(&Prompt { user, ..prompt.clone() }, progress)
+    }
+
+    fn ask_once<T: DeserializeOwned>(&self, prompt: &Prompt, progress: &dyn Progress) -> Result<T> {
+        let name = &self.name;
+        let problem = match self.backend.send(prompt, progress)? {
+            Reply::Complete(text) => match parse_answer(&text) {
+                Ok(answer) => return Ok(answer),
+                Err(cause) => Diagnostic::error(
+                    BAD_JSON,
+                    format!("{name} did not answer in the JSON asked for: {}", quote(&cause)),
+                ),
+            },
+            Reply::Truncated => {
+                Diagnostic::error(TRUNCATED, format!("the answer of {name} was cut off")).help(
+                    "raise `--max-output`, or lower `--budget` if the model's context is full",
+                )
+            }
+            Reply::Refused(reason) => {
+                Diagnostic::error(REFUSED, format!("{name} declined to answer: {}", quote(&reason)))
+            }
+        };
+        Err(problem.into())
+    }
+}
+
+/// Whether only this answer was bad, so that other prompts may still succeed.
+pub fn is_bad_answer(error: &Error) -> bool {
+    [REFUSED, TRUNCATED, BAD_JSON].iter().any(|code| error.has_code(code))
+}
+
+/// Servers that do not enforce a schema let a model think aloud, or put its JSON in a fence.
+fn parse_answer<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let thinks = text.trim_start().starts_with("<think>");
+    let text = text.split_once("</think>").filter(|_| thinks).map_or(text, |(_, answer)| answer);
+    let start = text.find("{\"").into_iter().chain(text.find("{\n")).min().or(text.find('{'));
+    let mut values = serde_json::Deserializer::from_str(&text[start.unwrap_or(text.len())..])
+        .into_iter::<Value>();
+    let value = values.next().ok_or("it holds no JSON object")?;
+    value.and_then(T::deserialize).map_err(|cause| cause.to_string())
+}
+
+/// A call that took too long is not repeated, since it may have been paid for.
+fn timed_out(who: &str, timeout: Duration) -> Diagnostic {
+    let message = format!("{who} did not answer within {} s", timeout.as_secs());
+    Diagnostic::error("model-timeout", message).help("raise `--timeout`")
+}
+
+/// Someone else's words, on one short line and without keys.
+fn quote(text: &str) -> String {
+    let line = keys::redact(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    line.chars().take(QUOTED_CHARS).collect()
+}
+
+/// `schema` without limits on lengths and numbers, which only some providers accept.
+fn without_bounds(schema: &Value) -> Value {
+    const BOUNDS: [&str; 5] = ["maxLength", "minItems", "maxItems", "minimum", "maximum"];
+    match schema {
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(key, _)| !BOUNDS.contains(&key.as_str()))
+            .map(|(key, value)| (key.clone(), without_bounds(value)))
+            .collect(),
+        other => other.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn json_is_found_in_what_models_put_around_it() {
+        for text in [
+            r#"{"a": "}"}"#,
+            "Here is {the} answer:\n```json\n{\n \"a\": \"}\"}\n```\nAnything else?",
+            r#"<think>maybe {"a": 1}</think> { "a": "}" }"#,
+        ] {
+            assert_eq!(parse_answer::<Value>(text), Ok(json!({"a": "}"})), "{text}");
+        }
+        assert!(parse_answer::<Value>("No.").is_err());
+    }
+}

@@ -1,6 +1,7 @@
 //! The project on disk: where it is, what it holds, and the only code that writes in it.
 
 mod apply;
+mod author;
 mod backup;
 mod disk;
 mod fs;
@@ -10,6 +11,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use apply::{Commit, Content, Write, apply};
+pub use author::Author;
 pub use disk::Disk;
 pub use state::{RunLock, read_history};
 

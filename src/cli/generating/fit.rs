@@ -1,0 +1,46 @@
+//! What a model is shown, and what the budget leaves out.
+
+use crate::cli::page::{DIM, Page};
+use crate::ops::generating::{Fit, Unsent};
+use crate::text::words::count;
+use crate::tree::RelPath;
+
+/// How many paths are named without `-v`.
+const NAMED: usize = 5;
+
+pub fn write_fit(page: &mut Page, fit: &Fit) {
+    let Fit { budget, tokens, shown, .. } = fit;
+    page.line(format!(
+        "Context: {}, about {tokens} tokens of a budget of {budget}",
+        count(*shown, "file")
+    ));
+    write_left_out(page, fit);
+}
+
+pub fn write_left_out(page: &mut Page, Fit { left_out, .. }: &Fit) {
+    write_paths(page, "  Left out", &left_out.files);
+    write_paths(page, "  Shown in part", &left_out.shortened);
+    if !left_out.sections.is_empty() {
+        page.line(format!("  Shortened: the {}", left_out.sections.join(", the ")));
+    }
+}
+
+pub fn write_paths(page: &mut Page, heading: &str, paths: &[RelPath]) {
+    let named = if page.verbose { paths.len() } else { NAMED };
+    let more = (paths.len() > named)
+        .then(|| format!("and {} more (`-v` lists them)", paths.len() - named));
+    let names: Vec<_> = paths.iter().take(named).map(ToString::to_string).chain(more).collect();
+    if !names.is_empty() {
+        page.line(format!("{heading}: {}", names.join(", ")));
+    }
+}
+
+/// The prompt itself, with `-v`.
+pub fn write_prompt(page: &mut Page, Unsent { prompt, .. }: &Unsent) {
+    if page.verbose {
+        for (role, text) in [("system", prompt.system), ("user", &prompt.user)] {
+            page.styled(DIM, format!("--- {role}")).line("").block(text);
+        }
+        page.styled(DIM, "---").line("");
+    }
+}

@@ -1,0 +1,71 @@
+//! `skillctl freshness`
+
+use std::path::PathBuf;
+
+use crate::cli::page::{GREEN, Page, RED, YELLOW};
+use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::generating::{self, FreshnessReport, Verdict};
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+A generated skill is held against its recorded digests. For any other, git says what has changed in
+the files that it cites since its last commit. It calls no model and writes nothing.
+
+Examples:
+  skillctl freshness                            Every skill of this project
+  skillctl freshness testing                    One skill
+  skillctl freshness --strict --format github   In GitHub Actions, with `fetch-depth: 0`";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The skills to check [default: all of the project's own]
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+    /// Also fail when a skill cannot be checked
+    #[arg(long)]
+    strict: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: FindingsFormat,
+    /// The project [default: the nearest one at or above the current folder]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let report = generating::freshness(args.dir.as_deref(), &args.skills, args.strict)?;
+    Ok(ui.show_findings(&report, args.format, Some(&report.root)))
+}
+
+impl Present for FreshnessReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        if self.skills.is_empty() {
+            page.line("This project has no skills of its own to check");
+            return;
+        }
+        let with = |verdict| self.skills.iter().filter(move |skill| skill.verdict == verdict);
+        if page.verbose {
+            for skill in with(Verdict::Fresh) {
+                page.line(format!(
+                    "{} is fresh: {} unchanged",
+                    skill.name,
+                    count(skill.drift.sources, "file")
+                ));
+            }
+        }
+        let [fresh, stale, unchecked] = [Verdict::Fresh, Verdict::Stale, Verdict::Unchecked]
+            .map(|verdict| with(verdict).count());
+        let colour = match (stale, unchecked) {
+            (0, 0) => GREEN,
+            (0, _) => YELLOW,
+            _ => RED,
+        };
+        page.styled(colour.bold(), format!("{}:", count(self.skills.len(), "skill")))
+            .line(format!(" {fresh} fresh, {stale} stale, {unchecked} cannot be checked"));
+    }
+}

@@ -1,0 +1,97 @@
+//! `skillctl generate`
+
+use std::path::PathBuf;
+
+use super::args::RequestArgs;
+use super::fit::{write_left_out, write_paths, write_prompt};
+use super::trace::scores;
+use crate::cli::page::{BOLD, GREEN, Page};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::generate::records::Score;
+use crate::ops::generating::{self, GenerateReport, Wanted};
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+Run `skillctl analyze` first. Skills go to .skills/, and one that was edited by hand is never
+overwritten. SKILLCTL_MODEL can stand in for --model.
+
+Examples:
+  skillctl generate --dry-run                 What would be sent, and about how many tokens
+  skillctl generate --model claude            Every proposed skill that is not up to date
+  skillctl generate testing --model codex     One skill, again
+  skillctl generate --stale --model claude    Those that `skillctl freshness` calls stale";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The skills to write [default: every proposed one that is not up to date]
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+    /// Renew only the generated skills that are stale
+    #[arg(long)]
+    stale: bool,
+    /// Repair a draft once when its review scores less, out of 100
+    #[arg(long, value_name = "SCORE", default_value_t = 70)]
+    #[arg(value_parser = clap::value_parser!(u8).range(0..=100))]
+    threshold: u8,
+    /// The project [default: the nearest one at or above the current folder]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    request: RequestArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let wanted =
+        Wanted { skills: args.skills, stale: args.stale, threshold: Score(args.threshold) };
+    Ok(ui.show(&generating::generate(&args.request.request(args.dir), &wanted, ui)?))
+}
+
+impl Present for GenerateReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        for written in &self.written {
+            let generation = &written.generation;
+            let details = format!(
+                " {}: version {}, {}",
+                written.path,
+                generation.version,
+                scores(generation)
+            );
+            page.styled(GREEN.bold(), "Wrote").line(details);
+            write_left_out(page, &written.fit);
+        }
+        write_plan(page, self);
+        if !self.up_to_date.is_empty() {
+            let names: Vec<_> = self.up_to_date.iter().map(ToString::to_string).collect();
+            page.line(format!("Up to date: {}", names.join(", ")));
+        }
+        if !self.written.is_empty() {
+            page.line("Read what was written; `skillctl install` then gives it to your agents");
+        } else if self.planned.is_empty() && !self.needs_person() {
+            page.line("Nothing to write");
+        }
+    }
+}
+
+fn write_plan(page: &mut Page, GenerateReport { planned, .. }: &GenerateReport) {
+    for plan in planned {
+        let details = format!(" {}: about {} tokens", plan.skill, plan.would_send.tokens);
+        page.styled(BOLD, "Would generate").line(details);
+        write_paths(page, "  From", &plan.files);
+        write_left_out(page, &plan.fit);
+        write_prompt(page, &plan.would_send);
+    }
+    if !planned.is_empty() {
+        let drafts: usize = planned.iter().map(|plan| plan.would_send.tokens).sum();
+        page.line("Each prompt also has the constitution, the summary, the facts and the graph; `-v` prints it");
+        page.line(format!(
+            "Would send about {} tokens in {}, and twice that if every draft needs a repair",
+            2 * drafts,
+            count(2 * planned.len(), "call")
+        ));
+    }
+}

@@ -1,0 +1,63 @@
+//! Anthropic's Messages API.
+
+use serde_json::json;
+
+use super::http::{Api, Endpoint};
+use super::{Backend, Reply, Selection, keys, without_bounds};
+use crate::diagnostic::Result;
+use crate::generate::prompts::Prompt;
+use crate::progress::Progress;
+
+static API: Api = Api {
+    hosted_url: "https://api.anthropic.com",
+    path: "/v1/messages",
+    key_variable: keys::ANTHROPIC_KEY,
+    optional_fields: &[("output_config", None)],
+};
+
+pub struct Anthropic {
+    endpoint: Endpoint,
+    selection: Selection,
+}
+
+impl Anthropic {
+    pub fn new(selection: &Selection) -> Result<Self> {
+        let key = keys::read(keys::ANTHROPIC_KEY)?.map(|key| ("x-api-key", key));
+        let token = keys::read(keys::ANTHROPIC_TOKEN)?;
+        let key = key.or(token.map(|token| ("authorization", format!("Bearer {token}"))));
+        let endpoint =
+            Endpoint::new(&API, selection, key)?.header("anthropic-version", "2023-06-01");
+        Ok(Self { endpoint, selection: selection.clone() })
+    }
+}
+
+impl Backend for Anthropic {
+    /// No temperature is sent, since current models refuse one.
+    fn send(&self, prompt: &Prompt, progress: &dyn Progress) -> Result<Reply> {
+        let format = json!({ "type": "json_schema", "schema": without_bounds(&prompt.schema) });
+        let request = json!({
+            "model": self.selection.model,
+            "max_tokens": self.selection.max_output,
+            "system": prompt.system,
+            "messages": [{ "role": "user", "content": prompt.user }],
+            "output_config": { "format": format },
+        });
+        let answer = self.endpoint.post(request, progress)?;
+        let Some(blocks) = answer["content"].as_array() else {
+            return Err(self.endpoint.unexpected(&answer.to_string()).into());
+        };
+        let texts = blocks.iter().filter(|block| block["type"] == "text");
+        let text: String = texts.filter_map(|block| block["text"].as_str()).collect();
+        Ok(reply(answer["stop_reason"].as_str(), text))
+    }
+}
+
+/// The `claude` command passes the same reasons on.
+pub fn reply(stop_reason: Option<&str>, text: String) -> Reply {
+    match stop_reason {
+        Some("max_tokens" | "model_context_window_exceeded") => Reply::Truncated,
+        Some("refusal") if text.is_empty() => Reply::Refused("it gave no reason".to_owned()),
+        Some("refusal") => Reply::Refused(text),
+        _ => Reply::Complete(text),
+    }
+}

@@ -1,0 +1,218 @@
+//! Posting JSON to a model's server, and trying again when the server says that it may help.
+
+use std::io::ErrorKind;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde_json::Value;
+use ureq::http::HeaderMap;
+use url::Url;
+
+use super::{Selection, keys, quote, timed_out};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::progress::Progress;
+use crate::source::agent_config;
+
+const RETRIES: u32 = 3;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// A longer wait is left to the user.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+/// What differs between two HTTP APIs, apart from their JSON.
+pub struct Api {
+    pub hosted_url: &'static str,
+    pub path: &'static str,
+    pub key_variable: &'static str,
+    /// Fields that some models refuse, each with its older name if it has one.
+    pub optional_fields: &'static [(&'static str, Option<&'static str>)],
+}
+
+pub struct Endpoint {
+    api: &'static Api,
+    agent: ureq::Agent,
+    url: Url,
+    headers: Vec<(&'static str, String)>,
+    timeout: Duration,
+    /// The optional fields that this server has refused.
+    refused: Mutex<Vec<&'static str>>,
+}
+
+struct Response {
+    status: u16,
+    headers: HeaderMap,
+    text: String,
+}
+
+impl Endpoint {
+    /// Only the maker's own server is known to need a key.
+    pub fn new(
+        api: &'static Api,
+        selection: &Selection,
+        key_header: Option<(&'static str, String)>,
+    ) -> Result<Self> {
+        if key_header.is_none() && selection.base_url.is_none() {
+            let message = format!("{} is not set", api.key_variable);
+            let help = "set it, or name another server with `--base-url`";
+            return Err(Diagnostic::error("model-key", message).help(help).into());
+        }
+        // A redirect is not followed, since it would take the key along.
+        let config = agent_config().max_redirects(0).timeout_global(Some(selection.timeout));
+        Ok(Self {
+            api,
+            agent: config.build().into(),
+            url: join(selection.base_url.as_deref().unwrap_or(api.hosted_url), api.path)?,
+            headers: key_header.into_iter().collect(),
+            timeout: selection.timeout,
+            refused: Mutex::default(),
+        })
+    }
+
+    pub fn header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.to_owned()));
+        self
+    }
+
+    pub fn post(&self, mut body: Value, progress: &dyn Progress) -> Result<Value> {
+        let mut retries = 0;
+        loop {
+            self.leave_out_refused(&mut body);
+            let backoff = FIRST_BACKOFF * 2_u32.pow(retries);
+            let (problem, wait) = match self.send(&body) {
+                Ok(response) if (200..300).contains(&response.status) => {
+                    return serde_json::from_str(&response.text)
+                        .map_err(|_| self.unexpected(&response.text).into());
+                }
+                Ok(response) if self.learn_refused(&response, &body) => continue,
+                Ok(response) => (self.rejection(&response), response.wait(backoff)),
+                Err(cause) => (self.failure(&cause), is_passing(&cause).then_some(backoff)),
+            };
+            match wait.filter(|_| retries < RETRIES) {
+                None => return Err(problem.into()),
+                Some(wait) if wait > LONGEST_WAIT => {
+                    let help =
+                        format!("it asks for a wait of {} s; try again then", wait.as_secs());
+                    return Err(problem.help(help).into());
+                }
+                Some(wait) => {
+                    progress.step(&format!("  {problem}; again in {:.1} s", wait.as_secs_f32()));
+                    std::thread::sleep(wait);
+                    retries += 1;
+                }
+            }
+        }
+    }
+
+    /// For an answer that is not in this API's shape.
+    pub fn unexpected(&self, answer: &str) -> Diagnostic {
+        let message = format!("{} did not answer as a model does: {}", self.shown(), quote(answer));
+        Diagnostic::error("model-protocol", message).help("check the provider and `--base-url`")
+    }
+
+    fn send(&self, body: &Value) -> Result<Response, ureq::Error> {
+        let request = self.agent.post(self.url.as_str());
+        let request = self
+            .headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value));
+        let (head, mut body) =
+            request.content_type("application/json").send(body.to_string())?.into_parts();
+        let text = keys::redact(&String::from_utf8_lossy(&body.read_to_vec()?));
+        Ok(Response { status: head.status.as_u16(), headers: head.headers, text })
+    }
+
+    fn leave_out_refused(&self, body: &mut Value) {
+        let (Ok(refused), Some(body)) = (self.refused.lock(), body.as_object_mut()) else { return };
+        for (field, older) in self.api.optional_fields {
+            let value = refused.contains(field).then(|| body.shift_remove(*field)).flatten();
+            body.extend(older.map(str::to_owned).zip(value));
+        }
+    }
+
+    /// Whether the server refused an optional field, which is then not sent to it again.
+    fn learn_refused(&self, response: &Response, body: &Value) -> bool {
+        let mut fields = self.api.optional_fields.iter().map(|(field, _)| *field);
+        let named = fields.find(|field| body.get(field).is_some() && response.text.contains(field));
+        match (named, response.status, self.refused.lock()) {
+            (Some(field), 400 | 422, Ok(mut refused)) => refused.push(field),
+            _ => return false,
+        }
+        true
+    }
+
+    fn rejection(&self, response: &Response) -> Diagnostic {
+        let body: Value = serde_json::from_str(&response.text).unwrap_or_default();
+        let said = [&body["error"]["message"], &body["error"], &body["message"]];
+        let said = said.into_iter().find_map(Value::as_str).unwrap_or(&response.text);
+        let message = format!("{} answered {}: {}", self.shown(), response.status, quote(said));
+        let problem = Diagnostic::error("model-rejected", message);
+        let is_too_long = ["context", "too long"].iter().any(|sign| said.contains(sign));
+        match response.status {
+            401 | 403 => problem.help(format!("check {}", self.api.key_variable)),
+            300..=399 | 404 | 405 => problem.help(format!(
+                "check the model's name, and that the base URL has the form of {}",
+                self.api.hosted_url
+            )),
+            status if status == 413 || (status == 400 && is_too_long) => {
+                problem.help("lower `--budget` or `--max-output`")
+            }
+            _ => problem,
+        }
+    }
+
+    fn failure(&self, cause: &ureq::Error) -> Diagnostic {
+        match cause {
+            ureq::Error::Timeout(_) => timed_out(&self.shown(), self.timeout),
+            _ => Diagnostic::error(
+                "model-unreachable",
+                format!("no answer from {}: {}", self.shown(), quote(&cause.to_string())),
+            ),
+        }
+    }
+
+    /// Without the user, password and query, where keys get put.
+    fn shown(&self) -> String {
+        format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
+    }
+}
+
+impl Response {
+    /// How long to wait before another try. `None` when that will not help.
+    fn wait(&self, backoff: Duration) -> Option<Duration> {
+        let header = |name| Some(self.headers.get(name)?.to_str().ok()?.trim());
+        let may_pass = match header("x-should-retry") {
+            Some(verdict) => verdict == "true",
+            None => matches!(self.status, 408 | 409 | 429 | 500..),
+        };
+        let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
+        let until = |date| {
+            let then = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?;
+            Some(Timestamp::now().duration_until(then).try_into().unwrap_or_default())
+        };
+        let asked = (header("retry-after-ms").and_then(|text| Some(seconds(text)? / 1000)))
+            .or_else(|| header("retry-after").and_then(|text| seconds(text).or(until(text))));
+        (may_pass && !self.text.contains("insufficient_quota")).then(|| asked.unwrap_or(backoff))
+    }
+}
+
+/// A connection that broke, as opposed to one that was never possible.
+fn is_passing(cause: &ureq::Error) -> bool {
+    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    matches!(cause, ureq::Error::Io(cause)
+        if matches!(cause.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof))
+}
+
+/// `path` below `base`. People give a base with its `/v1` and without.
+fn join(base: &str, path: &str) -> Result<Url> {
+    let url = Url::parse(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let mut url = url.ok_or_else(|| {
+        Diagnostic::error("usage", "the base URL is not an `http://` or `https://` address")
+    })?;
+    let below = match url.path().trim_end_matches('/') {
+        "" if !path.starts_with("/v1") => "/v1",
+        below if path.starts_with("/v1") => below.trim_end_matches("/v1"),
+        below => below,
+    };
+    url.set_path(&format!("{below}{path}"));
+    Ok(url)
+}

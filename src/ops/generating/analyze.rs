@@ -1,0 +1,157 @@
+//! `analyze`: a snapshot, its facts and its graph; then, with a model, what they mean.
+
+use serde::Serialize;
+
+use super::inventory::own_skills;
+use super::repository::{Excluded, Repository};
+use super::store::Store;
+use super::{Fit, Request, Unsent, now};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::generate::Codebase;
+use crate::generate::budget::Material;
+use crate::generate::prompts::analysis::{self as ask, Constitution, Proposals, Summary};
+use crate::generate::records::{self, Analysis, Reading};
+use crate::generate::survey::{Facts, Graph, survey};
+use crate::model::{Model, how_to_choose};
+use crate::progress::Progress;
+use crate::project::{Author, Project};
+use crate::tree::{Digest, RelPath};
+
+#[derive(Serialize)]
+pub struct AnalyzeReport {
+    pub version: u32,
+    /// `None` in a dry run.
+    pub record: Option<RelPath>,
+    pub commit: Option<String>,
+    pub snapshot: Digest,
+    pub files: usize,
+    pub excluded: Excluded,
+    pub facts: Facts,
+    pub graph: Graph,
+    pub fit: Option<Fit>,
+    pub reading: Option<Reading>,
+    pub wrote_constitution: bool,
+    pub would_send: Option<Unsent>,
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn analyze(
+    request: &Request,
+    facts_only: bool,
+    progress: &dyn Progress,
+) -> Result<AnalyzeReport> {
+    let project = Project::locate(request.dir.as_deref(), false)?;
+    let (repository, store) = (Repository::open(&project)?, Store(&project));
+    let selection = if facts_only { None } else { request.model.select()? };
+    let model = selection.as_ref().filter(|_| !request.dry_run).map(Model::open).transpose()?;
+    // A record that this release cannot read must not be buried under one that it can.
+    store.analysis(|_| true)?;
+
+    let (snapshot, excluded) = repository.snapshot();
+    if snapshot.files.is_empty() {
+        let message = format!("{} has no text files to analyse", project.root.display());
+        return Err(Diagnostic::error("empty-project", message).into());
+    }
+    let author = (!request.dry_run).then(|| Author::begin(&project)).transpose()?;
+    let read = |path: &RelPath| repository.text(path);
+    let mut diagnostics = Vec::new();
+    let (facts, graph) = survey(Codebase { files: &snapshot.files, read: &read }, &mut diagnostics);
+    let folder = RelPath::new(records::ANALYSES);
+    let version = store.next_version(&folder)?;
+    let mut analysis = Analysis { version, created: now(), facts, graph, reading: None, snapshot };
+
+    let codebase = Codebase { files: &analysis.snapshot.files, read: &read };
+    let shows_model = model.is_some() || (request.dry_run && !facts_only);
+    let material = shows_model.then(|| ask::material(&analysis, codebase, request.budget));
+    let mut wrote_constitution = false;
+    if let (Some(model), Some(material), Some(author)) = (&model, &material, &author) {
+        let reader = Reader { project: &project, repository: &repository, model, author, progress };
+        let (reading, wrote) = reader.read(&analysis, codebase, material)?;
+        diagnostics.extend(reading.proposals.is_empty().then(|| {
+            Diagnostic::warning("no-proposals", format!("{} proposed no skills", model.name))
+        }));
+        (analysis.reading, wrote_constitution) = (Some(reading), wrote);
+    } else if !facts_only && !request.dry_run {
+        let message = "no model is chosen, so there is no summary, constitution or proposal";
+        diagnostics.push(Diagnostic::warning("no-model", message).help(how_to_choose()));
+    }
+
+    let record = records::path(&folder, version);
+    author.as_ref().map_or(Ok(()), |author| author.write(&record, &records::render(&analysis)))?;
+    let max_output = selection.map_or(request.model.max_output(), |chosen| chosen.max_output);
+    let unsent = material.as_ref().filter(|_| request.dry_run);
+    Ok(AnalyzeReport {
+        version,
+        record: author.map(|_| record),
+        snapshot: analysis.snapshot.digest(),
+        files: analysis.snapshot.files.len(),
+        commit: analysis.snapshot.commit,
+        excluded,
+        facts: analysis.facts,
+        graph: analysis.graph,
+        fit: material.as_ref().map(Fit::from),
+        reading: analysis.reading,
+        wrote_constitution,
+        would_send: unsent.map(|material| ask::summary(material, max_output).into()),
+        diagnostics,
+    })
+}
+
+/// The part of an analysis that needs a model.
+struct Reader<'a> {
+    project: &'a Project,
+    repository: &'a Repository<'a>,
+    model: &'a Model,
+    author: &'a Author<'a>,
+    progress: &'a dyn Progress,
+}
+
+impl Reader<'_> {
+    /// Also tells whether it wrote the constitution.
+    fn read(
+        &self,
+        analysis: &Analysis,
+        codebase: Codebase<'_>,
+        material: &Material,
+    ) -> Result<(Reading, bool)> {
+        let Self { model, progress, .. } = *self;
+        let (budget, max_output) = (material.budget, model.max_output);
+        let store = Store(self.project);
+        let (generated, taken) = self.skill_names()?;
+        let existing = store.constitution()?;
+
+        progress.step(&format!("Summarising the project with {}", model.name));
+        let Summary { summary } = model.ask(&ask::summary(material, max_output), progress)?;
+        let summary = summary.0;
+
+        let mut wrote = false;
+        if existing.is_none() {
+            progress.step("Writing the constitution");
+            let prompt = ask::constitution(analysis, codebase, &summary, budget, max_output);
+            let Constitution { constitution } = model.ask(&prompt, progress)?;
+            let path = RelPath::new(records::CONSTITUTION);
+            // The team may have begun one while the model was writing.
+            wrote = !self.project.has(&path);
+            if wrote {
+                self.author.write(&path, &(constitution.0 + "\n"))?;
+            }
+        }
+
+        progress.step("Proposing skills");
+        let known = [&*summary, &store.constitution()?.unwrap_or_default()];
+        let prompt = ask::proposals(analysis, known, [&generated, &taken], budget, max_output);
+        let proposals = model.ask::<Proposals>(&prompt, progress)?.checked(codebase.files, &taken);
+        Ok((Reading { model: model.name.clone(), budget, summary, proposals }, wrote))
+    }
+
+    /// Those of the generated skills, and those of the skills that the team wrote.
+    fn skill_names(&self) -> Result<(Vec<String>, Vec<String>)> {
+        let generated = Store(self.project).generated()?;
+        let generated: Vec<String> = generated.iter().map(ToString::to_string).collect();
+        let own = own_skills(self.project, self.repository)?;
+        let names = own.iter().map(|skill| skill.name().to_owned());
+        let taken = names.filter(|name| !generated.contains(name)).collect();
+        Ok((generated, taken))
+    }
+}

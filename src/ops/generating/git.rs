@@ -1,0 +1,66 @@
+//! What git knows of a project. Every path counts from the project's root, which may be below git's.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::tree::RelPath;
+
+/// Each answer is `None` outside a repository, and where git is not installed.
+pub struct Git<'a>(pub &'a Path);
+
+/// The last commit that touched a path.
+pub struct LastCommit {
+    pub id: String,
+    /// A shallow clone's oldest commit seems to have added every file.
+    pub is_cut_off: bool,
+}
+
+impl Git<'_> {
+    pub fn head(&self) -> Option<String> {
+        Some(self.ask(&["rev-parse", "--verify", "HEAD"])?.trim().to_owned())
+    }
+
+    /// The files that are tracked, and those that could be.
+    pub fn unignored(&self) -> Option<BTreeSet<RelPath>> {
+        Some(paths(
+            self.ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?
+                .split('\0'),
+        ))
+    }
+
+    pub fn last_commit(&self, path: &RelPath) -> Option<LastCommit> {
+        let line = self.ask(&["rev-list", "-1", "HEAD", "--", path.as_str()])?;
+        let id = line.split_whitespace().next()?.to_owned();
+        let is_cut_off = self.ask(&["rev-parse", "--is-shallow-repository"])?.trim() == "true"
+            && self.ask(&["rev-parse", "--verify", &format!("{id}^")]).is_none();
+        Some(LastCommit { id, is_cut_off })
+    }
+
+    pub fn files_at(&self, commit: &str) -> Option<BTreeSet<RelPath>> {
+        Some(paths(self.ask(&["ls-tree", "-r", "-z", "--name-only", commit])?.split('\0')))
+    }
+
+    /// Those of `files` whose content in the working tree is not what it was at `commit`.
+    pub fn changed_since(&self, commit: &str, files: &[&str]) -> Option<BTreeSet<RelPath>> {
+        // Counting lines tells a change from a new time or mode, with no need to write the index.
+        let options = ["--numstat", "-z", "--no-renames", "--relative", "--ignore-cr-at-eol"];
+        let arguments = [&["diff-index"][..], &options, &[commit, "--"], files].concat();
+        let counted = self.ask(&arguments)?;
+        let changed = counted.split('\0').filter(|line| !line.starts_with("0\t0\t"));
+        Some(paths(changed.filter_map(|line| line.splitn(3, '\t').nth(2))))
+    }
+
+    fn ask(&self, arguments: &[&str]) -> Option<String> {
+        let mut git = std::process::Command::new("git");
+        let output =
+            git.arg("--literal-pathspecs").args(arguments).current_dir(self.0).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}
+
+fn paths<'a>(names: impl Iterator<Item = &'a str>) -> BTreeSet<RelPath> {
+    names
+        .filter_map(|name| RelPath::from_native(Path::new(name)))
+        .filter(|path| !path.is_root())
+        .collect()
+}

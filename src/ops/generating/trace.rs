@@ -1,0 +1,50 @@
+//! Where a generated skill came from, for `info SKILL`.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::inventory::{OwnSkill, own_skills, unknown};
+use super::repository::Repository;
+use super::store::Store;
+use crate::diagnostic::Result;
+use crate::generate::records::{Generation, SkillName};
+use crate::project::Project;
+use crate::tree::RelPath;
+
+#[derive(Serialize)]
+pub struct Trace {
+    pub skill: String,
+    pub path: RelPath,
+    pub exists: bool,
+    /// The version that the file is. `None` when it is edited, gone, or written by hand.
+    pub current: Option<u32>,
+    /// Oldest first. Empty for a skill that was written by hand.
+    pub generations: Vec<Generation>,
+}
+
+/// Fails with `unknown-skill` when the project has neither the source of `skill` nor records of it.
+pub fn trace(dir: Option<&Path>, skill: &str) -> Result<Trace> {
+    let project = Project::locate(dir, false)?;
+    let store = Store(&project);
+    let (skills, generated) =
+        (own_skills(&project, &Repository::open(&project)?)?, store.generated()?);
+    let own = skills.iter().find(|own| own.is_called(skill));
+    let recorded = generated.iter().find(|name| name.as_str() == skill).cloned();
+    let Some(name) = recorded.or_else(|| own?.record_name()) else {
+        let known =
+            skills.iter().map(OwnSkill::name).chain(generated.iter().map(SkillName::as_str));
+        let own =
+            own.ok_or_else(|| unknown(skill, known.collect::<std::collections::BTreeSet<_>>()))?;
+        let (skill, path) = (own.name().to_owned(), own.file.clone());
+        return Ok(Trace { skill, path, exists: true, current: None, generations: Vec::new() });
+    };
+    let lineage = store.lineage(&name)?;
+    Ok(Trace {
+        skill: name.to_string(),
+        path: name.skill_file(),
+        exists: lineage.on_disk.is_some(),
+        current: lineage.current().map(|generation| generation.version),
+        generations: lineage.generations,
+    })
+}

@@ -1,0 +1,52 @@
+//! Writing the project's own source, one whole file at a time, as `analyze` and `generate` do.
+
+use std::fs::{self, TryLockError};
+use std::path::PathBuf;
+
+use super::{Project, fs as steps};
+use crate::config::own;
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::tree::{File, RelPath};
+
+const LOCK: &str = "generate.lock";
+const STAGED: &str = "generate.staged";
+
+/// The right to write. Its lock is not the installer's, since a model can take many minutes.
+pub struct Author<'a> {
+    project: &'a Project,
+    staged: PathBuf,
+    _lock: fs::File,
+}
+
+impl<'a> Author<'a> {
+    /// Refuses while another run has that right. The system frees it when a run is killed.
+    pub fn begin(project: &'a Project) -> Result<Self> {
+        let state = RelPath::new(own::STATE);
+        let (folder, path) = (project.resolve(&state)?, project.resolve(&state.join(LOCK))?);
+        steps::make_folder(&folder)?;
+        let lock =
+            fs::File::options().append(true).create(true).open(&path).cannot("create", &path)?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::Error(cause)) => return Err(cause).cannot("lock", &path),
+            Err(TryLockError::WouldBlock) => {
+                let message = "another `analyze` or `generate` is running in this project";
+                return Err(Diagnostic::error("busy", message).help("wait for it to end").into());
+            }
+        }
+        let author = Self { project, staged: folder.join(STAGED), _lock: lock };
+        if !project.has(&state.join(".gitignore")) {
+            author.write(&state.join(".gitignore"), "*\n")?;
+        }
+        Ok(author)
+    }
+
+    /// The file appears whole or not at all.
+    pub fn write(&self, path: &RelPath, text: &str) -> Result<()> {
+        let place = self.project.resolve(path)?;
+        steps::discard(&self.staged).cannot("remove", &self.staged)?;
+        steps::write_new(&self.staged, &File::new(text, false), true)?;
+        place.parent().map_or(Ok(()), steps::make_folder)?;
+        steps::Steps::default().rename(&self.staged, &place).cannot("write", &place)
+    }
+}
