@@ -1,1 +1,17 @@
-//! search
+//! Finding the skill for a problem: the ranking, and the index that describes skills for it.
+
+mod derive;
+mod enrichment;
+pub mod index;
+mod query;
+mod rank;
+mod scan;
+mod thesaurus;
+mod words;
+
+pub use derive::SkillText;
+pub use enrichment::{CATEGORIES, Enrichment};
+pub use query::Relation;
+pub use rank::{Match, rank};
+pub use scan::{Document, Field};
+pub use words::is_unspaced;

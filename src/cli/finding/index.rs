@@ -1,0 +1,63 @@
+//! `skillctl index`
+
+use std::path::PathBuf;
+
+use crate::cli::page::{GREEN, Page};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::finding::{self, IndexReport, IndexRequest};
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+Only the entries of the given folders change, and only those whose skill has changed.
+
+Examples:
+  skillctl index                       ~/.ai/skills and the user-level skills
+  skillctl index ~/src/team-skills     Add a folder that no agent loads
+  skillctl index . --output idx.json   Write somewhere else";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders with skills at any depth [default: ~/.ai/skills and the user-level skills]
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// The index file [default: ~/.ai/skill-index.json]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Rebuild the entries of these folders, changed or not
+    #[arg(long)]
+    full: bool,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let request = IndexRequest { folders: args.folders, output: args.output, full: args.full };
+    Ok(ui.show(&finding::index(&request, None, ui)?))
+}
+
+impl Present for IndexReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        let total = format!("{} in {}", count(self.total, "skill"), self.output);
+        if self.up_to_date {
+            page.styled(GREEN.bold(), "The index is up to date:").line(format!(" {total}"));
+            return;
+        }
+        let changes =
+            [("added", &self.added), ("modified", &self.modified), ("removed", &self.removed)];
+        let counts = changes.map(|(what, names)| format!("{} {what}", names.len()));
+        page.styled(GREEN.bold(), "Indexed:").line(format!(" {}; {total}", counts.join(", ")));
+        if page.verbose {
+            page.table(changes.iter().flat_map(|(what, names)| {
+                names.iter().map(move |name| [format!("  {what}"), name.clone()])
+            }));
+        }
+        if !self.categories.is_empty() {
+            let categories: Vec<String> =
+                self.categories.iter().map(|(name, skills)| format!("{name} {skills}")).collect();
+            page.line(format!("Categories: {}", categories.join(", ")));
+        }
+    }
+}

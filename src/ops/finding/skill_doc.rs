@@ -1,0 +1,133 @@
+//! A SKILL.md as agents understand it: its description, its body, and the keys that steer them.
+
+use std::path::Path;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use serde_json::{Map, Value};
+
+use crate::diagnostic::{Diagnostic, Error, Result, Severity};
+use crate::limits;
+use crate::project::read_bounded;
+use crate::search::SkillText;
+use crate::skill::{MAX_DESCRIPTION, SkillFile};
+use crate::text::{encoding, markdown};
+use crate::tree::File;
+
+pub struct SkillDoc {
+    pub parsed: SkillFile,
+    /// The frontmatter's, or else the first paragraph.
+    pub description: String,
+    pub when_to_use: String,
+    body_start: usize,
+}
+
+impl SkillDoc {
+    pub fn read(path: &Path) -> Result<Self> {
+        let gone = || Diagnostic::error("io", "this file is not there").in_file(path.display());
+        Ok(Self::parse(read_bounded(path, limits::MARKDOWN_BYTES)?.ok_or_else(gone)?))
+    }
+
+    /// Bytes that are not UTF-8 become U+FFFD, as they do in the agents.
+    pub fn parse(bytes: Vec<u8>) -> Self {
+        let is_utf16 = encoding::Encoding::detect(&bytes).is_utf16();
+        let utf16 = is_utf16.then(|| encoding::decode(&bytes).ok()).flatten();
+        let text = utf16.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        let body_start = markdown::body_start(&text);
+        let parsed = SkillFile::read(&File::new(text, false));
+        let when_to_use = parsed.value("when_to_use").unwrap_or_default();
+        let mut doc = Self { parsed, description: String::new(), when_to_use, body_start };
+        doc.description = doc.value("description").unwrap_or_else(|| first_paragraph(doc.body()));
+        doc
+    }
+
+    pub fn text(&self) -> &str {
+        self.parsed.file.text().unwrap_or_default()
+    }
+
+    pub fn body(&self) -> &str {
+        self.text().get(self.body_start..).unwrap_or_default()
+    }
+
+    pub fn value(&self, key: &str) -> Option<String> {
+        self.parsed.value(key)
+    }
+
+    pub fn frontmatter(&self) -> Map<String, Value> {
+        self.parsed
+            .frontmatter
+            .as_ref()
+            .map(|frontmatter| frontmatter.data.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        match self.value(key)?.to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The names in `arguments`, by position.
+    pub fn argument_names(&self) -> Vec<String> {
+        match self.frontmatter().get("arguments") {
+            Some(Value::Array(names)) => {
+                names.iter().filter_map(Value::as_str).map(String::from).collect()
+            }
+            Some(Value::String(names)) => {
+                names.split([' ', ',']).filter(|name| !name.is_empty()).map(String::from).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn as_text<'a>(&'a self, name: &'a str) -> SkillText<'a> {
+        SkillText {
+            name,
+            description: &self.description,
+            when_to_use: &self.when_to_use,
+            body: self.body(),
+        }
+    }
+
+    /// The warning for frontmatter that quoting does not mend.
+    pub fn yaml_problem(&self, path: &Path) -> Option<Diagnostic> {
+        let error = self.parsed.frontmatter.as_ref()?.error.as_ref()?;
+        let message = format!("the frontmatter is not valid YAML: {}", error.message);
+        Some(
+            Diagnostic::warning("invalid-yaml", message)
+                .in_file(path.display())
+                .at_line(error.line),
+        )
+    }
+}
+
+/// The first heading serves when there is no paragraph.
+fn first_paragraph(body: &str) -> String {
+    let text_of = |is_start: fn(&Tag<'_>) -> bool| {
+        let events = Parser::new(body)
+            .skip_while(|event| !matches!(event, Event::Start(tag) if is_start(tag)));
+        let inside = events.take_while(|event| {
+            !matches!(event, Event::End(TagEnd::Paragraph | TagEnd::Heading(_)))
+        });
+        let pieces = inside.filter_map(|event| match event {
+            Event::Text(text) | Event::Code(text) => Some(text),
+            Event::SoftBreak | Event::HardBreak => Some(" ".into()),
+            _ => None,
+        });
+        let text: String = pieces.map(|piece| piece.into_string()).collect();
+        Some(text.trim().chars().take(MAX_DESCRIPTION).collect::<String>())
+            .filter(|text| !text.is_empty())
+    };
+    text_of(|tag| matches!(tag, Tag::Paragraph))
+        .or_else(|| text_of(|tag| matches!(tag, Tag::Heading { .. })))
+        .unwrap_or_default()
+}
+
+/// One broken skill never hides the others, so what would be an error only warns.
+pub fn as_warnings(error: Error) -> impl Iterator<Item = Diagnostic> {
+    error
+        .diagnostics
+        .into_iter()
+        .map(|problem| Diagnostic { severity: Severity::Warning, ..problem })
+}

@@ -1,0 +1,184 @@
+//! The index file. Other tools read and write it too, so entries stay JSON, and whatever is not
+//! understood in one is kept.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::derive::{SkillText, frequent_words};
+use super::enrichment::Enrichment;
+use super::scan::{Document, Field};
+use super::words::stems;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::jsonc;
+use crate::tree::Digest;
+
+const VERSION: u64 = 1;
+/// How many words of the body an entry keeps, so that a search need not open the skill.
+const BODY_WORDS: usize = 80;
+/// Marks an entry whose enrichment failed, to be tried again.
+const AWAITS_ENRICHMENT: &str = "awaits_enrichment";
+
+#[derive(Default, Deserialize)]
+pub struct Index {
+    pub entries: Vec<Entry>,
+    #[serde(flatten)]
+    other_fields: Map<String, Value>,
+}
+
+impl Index {
+    pub fn parse(bytes: &[u8], file: impl Display) -> Result<Self> {
+        // The strict parser is the faster, and the lenient one gives the errors.
+        let index: Self = serde_json::from_slice(bytes).or_else(|_| jsonc::read(bytes, &file))?;
+        match index.other_fields.get("version") {
+            Some(version) if version.as_f64() != Some(VERSION as f64) => {
+                let message =
+                    format!("this index has version {version}, and skillctl knows {VERSION}");
+                Err(Diagnostic::error("index-version", message).in_file(file).into())
+            }
+            _ => Ok(index),
+        }
+    }
+
+    pub fn to_json(&self, generated_at: &str) -> String {
+        let mut document = self.other_fields.clone();
+        let own = [
+            ("version", json!(VERSION)),
+            ("generated_at", json!(generated_at)),
+            ("entry_count", json!(self.entries.len())),
+            ("entries", json!(self.entries)),
+        ];
+        document.extend(own.map(|(key, value)| (key.to_owned(), value)));
+        format!("{:#}\n", Value::Object(document))
+    }
+}
+
+/// The state of a SKILL.md.
+#[derive(Clone, Copy)]
+pub struct Revision {
+    /// In Unix seconds.
+    pub mtime: u64,
+    pub digest: Digest,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Entry(Map<String, Value>);
+
+impl Entry {
+    fn text(&self, key: &str) -> &str {
+        self.0.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub fn list(&self, key: &str) -> Vec<&str> {
+        match self.0.get(key) {
+            Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).collect(),
+            other => other.and_then(Value::as_str).into_iter().collect(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.text("name")
+    }
+
+    pub fn description(&self) -> &str {
+        self.text("description")
+    }
+
+    /// The skill's own folder, unless another tool wrote the entry.
+    pub fn folder(&self) -> Option<PathBuf> {
+        Some(self.text("folder")).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+    }
+
+    pub fn is_current(&self, revision: Revision) -> bool {
+        let mtime = self.0.get("mtime").and_then(Value::as_f64);
+        mtime.is_some_and(|stored| stored >= revision.mtime as f64)
+            && (self.text("digest").is_empty() || self.has_content(revision))
+    }
+
+    pub fn has_content(&self, revision: Revision) -> bool {
+        self.text("digest").parse() == Ok(revision.digest)
+    }
+
+    pub fn awaits_enrichment(&self) -> bool {
+        self.0.contains_key(AWAITS_ENRICHMENT)
+    }
+
+    pub fn set_awaits_enrichment(&mut self) {
+        self.0.insert(AWAITS_ENRICHMENT.to_owned(), true.into());
+    }
+
+    pub fn set_file(&mut self, folder: &Path, revision: Revision) {
+        self.0.insert("mtime".to_owned(), revision.mtime.into());
+        self.0.insert("folder".to_owned(), folder.to_string_lossy().into());
+        self.0.insert("digest".to_owned(), json!(revision.digest));
+    }
+
+    /// Describes `skill` anew. What is `proposed` comes first, then the aliases that still apply,
+    /// then what the text gives.
+    pub fn describe(&mut self, skill: SkillText<'_>, mut proposed: Enrichment) {
+        proposed.aliases.extend(self.aliases_for(skill));
+        let enrichment = proposed.merged(skill.derive(), skill.name);
+        let mut body_words = frequent_words(&[(skill.body, 1)]);
+        body_words.truncate(BODY_WORDS);
+        let fields = [
+            ("name", json!(skill.name)),
+            ("description", json!(skill.description)),
+            ("aliases", json!(enrichment.aliases)),
+            ("keywords", json!(enrichment.keywords)),
+            ("use_when", json!(enrichment.use_when)),
+            ("categories", json!(enrichment.categories)),
+            ("body_words", json!(body_words.join(" "))),
+        ];
+        self.0.extend(fields.map(|(key, value)| (key.to_owned(), value)));
+        self.0.shift_remove(AWAITS_ENRICHMENT);
+    }
+
+    /// An alias applies while the text supports it. One that the text never supported came from
+    /// a person or a model, and applies while the skill keeps its subject.
+    fn aliases_for(&self, skill: SkillText<'_>) -> Vec<String> {
+        let aliases = self.list("aliases");
+        if aliases.is_empty() {
+            return Vec::new();
+        }
+        let before = SkillText {
+            description: self.description(),
+            when_to_use: "",
+            body: self.text("body_words"),
+            ..skill
+        };
+        let (was_supported, is_supported) = (before.supports(), skill.supports());
+        let now: HashSet<String> =
+            [skill.description, skill.body].into_iter().flat_map(stems).collect();
+        let subject = stems(&frequent_words(&[(before.description, 1)]).join(" "));
+        let keeps_subject =
+            3 * subject.iter().filter(|stem| now.contains(*stem)).count() >= subject.len();
+        let applies =
+            |alias: &&str| is_supported(alias) || (keeps_subject && !was_supported(alias));
+        aliases.into_iter().filter(applies).map(String::from).collect()
+    }
+
+    /// `document` with the fields that only the index has.
+    pub fn enrich<'a>(&self, document: Document<'a>) -> Document<'a> {
+        let fields = [
+            (Field::Aliases, "aliases"),
+            (Field::Keywords, "keywords"),
+            (Field::UseWhen, "use_when"),
+            (Field::Categories, "categories"),
+        ];
+        fields.into_iter().fold(document, |document, (field, key)| {
+            document.with(field, self.list(key).join(", "))
+        })
+    }
+
+    pub fn document(&self) -> Document<'_> {
+        let document = Document::default()
+            .with(Field::Name, self.name())
+            .with(Field::Description, self.description())
+            .with(Field::Body, self.text("body_words"));
+        self.enrich(document)
+    }
+}

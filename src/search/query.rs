@@ -1,0 +1,135 @@
+//! What a query asks for: its ideas, each with every wording that would count as a match.
+
+use serde::Serialize;
+
+use super::thesaurus::{self, Sense};
+use super::words::{fold, is_hiragana, is_stop_word, is_unspaced, split, stem, stems};
+
+/// A pasted log is searched by its beginning.
+const MOST_WORDS: usize = 100;
+
+/// How the words in a skill stand to those that were typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    /// The same word, in any form.
+    Same,
+    /// What was typed is a misspelling or the beginning of it.
+    Spelling,
+    Synonym,
+    Broader,
+    Narrower,
+}
+
+pub struct Wording {
+    pub stems: Vec<String>,
+    pub relation: Relation,
+}
+
+pub struct Idea {
+    pub typed: String,
+    /// What was typed comes first.
+    pub wordings: Vec<Wording>,
+}
+
+impl Idea {
+    fn new(words: &[&str], stems: &[String], senses: &[Sense]) -> Self {
+        let space = if words[0].starts_with(is_unspaced) { "" } else { " " };
+        let mut idea = Self { typed: words.join(space), wordings: Vec::new() };
+        idea.add(stems.to_vec(), Relation::Same);
+        idea.add_related(senses);
+        idea
+    }
+
+    fn add(&mut self, stems: Vec<String>, relation: Relation) {
+        if !self.wordings.iter().any(|known| known.stems == stems) {
+            self.wordings.push(Wording { stems, relation });
+        }
+    }
+
+    fn add_related(&mut self, senses: &[Sense]) {
+        for (term, relation) in senses.iter().flat_map(|sense| sense.related()) {
+            self.add(term.stems.clone(), relation);
+        }
+    }
+
+    /// Whether it is one word that the thesaurus does not know, and long enough to correct.
+    pub fn may_be_misspelt(&self) -> bool {
+        self.wordings.len() == 1
+            && self.typed.len() >= 4
+            && self.typed.chars().all(|c| c.is_alphabetic() && !is_unspaced(c))
+    }
+
+    /// Also looks for those `words` that are closest to what was typed.
+    pub fn correct<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        let near: Vec<(usize, &str)> =
+            words.filter_map(|word| Some((slips(&self.typed, word)?, word))).collect();
+        let fewest = near.iter().map(|(slips, _)| *slips).min();
+        for (_, word) in near.into_iter().filter(|(slips, _)| Some(*slips) == fewest) {
+            let stems = stems(word);
+            let senses = thesaurus::term_at(&stems).map_or(&[][..], |(_, senses)| senses);
+            self.add(stems, Relation::Spelling);
+            self.add_related(senses);
+        }
+    }
+}
+
+/// How many slips of the finger turn `word` into `typed`, if that is believable.
+fn slips(typed: &str, word: &str) -> Option<usize> {
+    let allowed = if typed.len() >= 8 { 2 } else { 1 };
+    if word.starts_with(typed) {
+        return Some(1);
+    }
+    // Short words are one changed letter away from many others.
+    let is_swap = || typed.chars().all(|c| word.contains(c));
+    let is_close = typed.len().abs_diff(word.len()) <= allowed
+        && typed.chars().next() == word.chars().next()
+        && (typed.len() > 5 || is_swap());
+    is_close.then(|| strsim::osa_distance(typed, word)).filter(|slips| *slips <= allowed)
+}
+
+pub fn ideas(query: &str) -> Vec<Idea> {
+    let folded = fold(query);
+    let words: Vec<&str> = split(&folded).take(MOST_WORDS).collect();
+    let stems: Vec<String> = words.iter().map(|word| stem(word).into_owned()).collect();
+    let only_stop_words = words.iter().all(|word| is_stop_word(word));
+    let mut ideas: Vec<Idea> = Vec::new();
+    let mut add = |start: usize, length: usize, senses: &[Sense]| {
+        let span = start..start + length;
+        if !ideas.iter().any(|idea| idea.wordings[0].stems == stems[span.clone()]) {
+            ideas.push(Idea::new(&words[span.clone()], &stems[span], senses));
+        }
+    };
+    let mut term_end = 0;
+    for (at, word) in words.iter().enumerate() {
+        let term = thesaurus::term_at(&stems[at..]).filter(|_| at >= term_end);
+        if let Some((length, senses)) = term.filter(|term| term.0 > 1 || !is_stop_word(word)) {
+            add(at, length, senses);
+            term_end = at + length;
+        } else if word.starts_with(is_unspaced) {
+            if let Some(length) = unspaced_word(&words, at).filter(|_| at >= term_end) {
+                add(at, length, &[]);
+            }
+        } else if at >= term_end && (only_stop_words || !is_stop_word(word)) {
+            add(at, 1, &[]);
+        }
+    }
+    ideas
+}
+
+/// With no dictionary, every two characters may be a word, and so may one that stands alone.
+/// Hiragana is mostly grammar, unless the query has nothing else.
+fn unspaced_word(words: &[&str], at: usize) -> Option<usize> {
+    let only_hiragana = words.iter().all(|word| word.starts_with(is_hiragana));
+    let counts = |at: usize| {
+        words.get(at).is_some_and(|word| {
+            word.starts_with(is_unspaced)
+                && (only_hiragana || !(word.starts_with(is_hiragana) || is_stop_word(word)))
+        })
+    };
+    match (at > 0 && counts(at - 1), counts(at), counts(at + 1)) {
+        (_, true, true) => Some(2),
+        (false, true, false) => Some(1),
+        _ => None,
+    }
+}

@@ -1,0 +1,119 @@
+//! Counting a query's wordings in one skill.
+//!
+//! Nothing is prepared ahead of a search. It is fast because a word is stemmed only when it begins
+//! like one that is looked for.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::query::Wording;
+use super::words::{fold, is_unspaced, split, stem};
+
+/// A skill says what it is about early on.
+const SEARCHED_BYTES: usize = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    Name,
+    Description,
+    UseWhen,
+    Aliases,
+    Keywords,
+    Categories,
+    Body,
+}
+
+impl Field {
+    pub const ALL: [Self; 7] = [
+        Self::Name,
+        Self::Description,
+        Self::UseWhen,
+        Self::Aliases,
+        Self::Keywords,
+        Self::Categories,
+        Self::Body,
+    ];
+}
+
+/// The text of one skill, by field.
+#[derive(Default)]
+pub struct Document<'a> {
+    fields: [Cow<'a, str>; Field::ALL.len()],
+}
+
+impl<'a> Document<'a> {
+    /// Adds `text` to what the field has.
+    pub fn with(mut self, field: Field, text: impl Into<Cow<'a, str>>) -> Self {
+        let known = &mut self.fields[field as usize];
+        *known =
+            if known.is_empty() { text.into() } else { format!("{known}\n{}", text.into()).into() };
+        self
+    }
+
+    pub(super) fn text(&self, field: Field) -> &str {
+        let text = &self.fields[field as usize];
+        &text[..text.floor_char_boundary(SEARCHED_BYTES)]
+    }
+}
+
+/// One place where a wording stands.
+pub struct Occurrence {
+    /// Which of the scanner's wordings.
+    pub wording: usize,
+    pub field: Field,
+    pub written: String,
+}
+
+pub struct Scan {
+    pub occurrences: Vec<Occurrence>,
+    /// The words in each field.
+    pub lengths: [usize; Field::ALL.len()],
+}
+
+pub struct Scanner<'a> {
+    by_first_byte: Vec<Vec<(usize, &'a [String])>>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(wordings: impl Iterator<Item = &'a Wording>) -> Self {
+        let mut by_first_byte = vec![Vec::new(); 256];
+        for (number, Wording { stems, .. }) in wordings.enumerate() {
+            by_first_byte[first_byte(&stems[0])].push((number, stems.as_slice()));
+        }
+        Self { by_first_byte }
+    }
+
+    pub fn scan(&self, document: &Document<'_>) -> Scan {
+        let mut occurrences = Vec::new();
+        let lengths = Field::ALL.map(|field| {
+            let folded = fold(document.text(field));
+            let words: Vec<&str> = split(&folded).collect();
+            for (at, word) in words.iter().enumerate() {
+                for &(wording, stems) in &self.by_first_byte[first_byte(word)] {
+                    let Some(here) = words.get(at..at + stems.len()) else { continue };
+                    if here.iter().zip(stems).all(|(word, wanted)| has_stem(word, wanted)) {
+                        let written =
+                            here.join(if word.starts_with(is_unspaced) { "" } else { " " });
+                        occurrences.push(Occurrence { wording, field, written });
+                    }
+                }
+            }
+            words.len()
+        });
+        Scan { occurrences, lengths }
+    }
+}
+
+fn first_byte(word: &str) -> usize {
+    word.bytes().next().map_or(0, usize::from)
+}
+
+/// Stemming changes at most the last letter of what it keeps: `flaky` gives `flaki`.
+fn has_stem(word: &str, wanted: &str) -> bool {
+    let kept = wanted.bytes().take(wanted.len().saturating_sub(1));
+    word.len() >= wanted.len()
+        && kept.zip(word.bytes()).all(|(a, b)| a == b)
+        && (word == wanted || stem(word) == wanted)
+}

@@ -1,0 +1,143 @@
+//! `skillctl index`
+
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+
+use super::{column, named, skill_with};
+use crate::support::Sandbox;
+
+const INDEX: &str = "../home/.ai/skill-index.json";
+const PODS: &str = "../home/.ai/skills/pods/SKILL.md";
+
+fn entries(sandbox: &Sandbox) -> Value {
+    sandbox.json(INDEX)["entries"].take()
+}
+
+fn set_mtime(sandbox: &Sandbox, path: &str, seconds: u64) {
+    let file = std::fs::File::open(sandbox.path(path)).unwrap();
+    file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+}
+
+fn has(list: &Value, item: &str) -> bool {
+    list.as_array().unwrap().contains(&json!(item))
+}
+
+fn pods() -> String {
+    let description = "Restarts Kubernetes workloads. Use when a cluster is unhealthy, or when a node is drained.";
+    skill_with("other-name", description, "", "Run `kubectl get pods`, then read each event.")
+}
+
+#[test]
+fn writes_the_format_that_other_tools_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write(PODS, pods()).skill("../home/.claude/skills/mine", "");
+    set_mtime(&sandbox, PODS, 1_700_000_000);
+    sandbox.run("index").ok().says("2 added, 0 modified, 0 removed; 2 skills").says("system 1");
+
+    let index = sandbox.json(INDEX);
+    assert_eq!((&index["version"], &index["entry_count"]), (&json!(1), &json!(2)));
+    index["generated_at"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    let entry = named(&index["entries"], "pods");
+    assert_eq!(entry["mtime"], 1_700_000_000);
+    assert!(has(&entry["aliases"], "k8s") && has(&entry["aliases"], "kubectl"), "{entry:#}");
+    assert!(!has(&entry["aliases"], "pods") && has(&entry["keywords"], "workloads"), "{entry:#}");
+    assert_eq!(
+        entry["use_when"],
+        json!(["a cluster is unhealthy", "a node is drained", "Restarts Kubernetes workloads"])
+    );
+    assert_eq!(entry["categories"], json!(["system"]));
+}
+
+#[test]
+fn no_skills_give_an_empty_index_and_no_change_writes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("index").ok().says("0 skills");
+    assert_eq!(entries(&sandbox), json!([]));
+    sandbox.write(PODS, pods()).run("index").ok();
+    sandbox.append(INDEX, "\n\n");
+    let before = sandbox.tree("../home");
+    sandbox.run("index").ok().says("up to date");
+    assert_eq!(sandbox.tree("../home"), before);
+}
+
+#[test]
+fn sees_other_content_a_newer_time_and_a_removal() {
+    let sandbox = Sandbox::new();
+    for name in ["same", "edited", "touched", "gone"] {
+        sandbox.skill(&format!("s/{name}"), "");
+        set_mtime(&sandbox, &format!("s/{name}/SKILL.md"), 1000);
+    }
+    sandbox.run("index s").ok();
+    sandbox.append("s/edited/SKILL.md", "More.").remove("s/gone").skill("s/new", "");
+    set_mtime(&sandbox, "s/edited/SKILL.md", 1000);
+    set_mtime(&sandbox, "s/touched/SKILL.md", 2000);
+    let report = sandbox.run("index s --json").ok().json();
+    let changes = json!([report["added"], report["modified"], report["removed"], report["total"]]);
+    assert_eq!(changes, json!([["new"], ["edited", "touched"], ["gone"], 4]));
+    sandbox.run("index s").ok().says("up to date");
+}
+
+#[test]
+fn another_tools_entries_stay_verbatim_until_their_skill_changes() {
+    let sandbox = Sandbox::new();
+    let theirs = json!({"name": "pods", "description": "Restarts Kubernetes workloads with helm",
+        "aliases": ["bounce", "helm", "k8s"], "mtime": 1000.5, "stars": 3});
+    let index = json!({"version": 1, "by": "them", "entries": [theirs, {"name": "gone"}]});
+    sandbox.write(INDEX, index.to_string()).write(PODS, pods()).skill("s/a", "");
+    set_mtime(&sandbox, PODS, 1000);
+
+    sandbox.run("index s").ok().says("1 added, 0 modified, 0 removed");
+    sandbox.run("index").ok().says("0 added, 0 modified, 1 removed");
+    assert_eq!(column(&entries(&sandbox), "name"), ["pods", "a"]);
+    assert_eq!((&entries(&sandbox)[0], &sandbox.json(INDEX)["by"]), (&theirs, &json!("them")));
+
+    set_mtime(&sandbox, PODS, 2000);
+    sandbox.run("index").ok().says("1 modified");
+    let aliases = &entries(&sandbox)[0]["aliases"];
+    assert!(has(aliases, "bounce") && has(aliases, "k8s") && !has(aliases, "helm"), "{aliases}");
+
+    sandbox.run("index --full").ok().says("2 skills");
+    assert!(!has(&entries(&sandbox)[0]["aliases"], "bounce"));
+}
+
+#[test]
+fn an_entry_without_a_time_is_modified() {
+    let sandbox = Sandbox::new();
+    sandbox.write(INDEX, r#"{"entries": [{"name": "pods"}]}"#).write(PODS, pods());
+    sandbox.run("index").ok().says("0 added, 1 modified");
+}
+
+#[test]
+fn walks_links_and_odd_skills() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("s/a/twin", "").skill("s/b/twin", "").skill("elsewhere/linked", "");
+    sandbox
+        .link("s/linked", "../elsewhere/linked")
+        .link("s/loop", ".")
+        .link("s/dangling", "nowhere");
+    sandbox.skill("s/.worktrees/x", "").skill("s/.ag/y", "");
+    sandbox.write("s/bare/SKILL.md", "# Title\n\nFirst `paragraph`\nhere.\n\nSecond.\n");
+    sandbox.write("s/broken/SKILL.md/inside", "");
+    sandbox
+        .run("index s")
+        .ok()
+        .says("s/dangling: this link leads nowhere")
+        .says("s/broken/SKILL.md");
+
+    let entries = entries(&sandbox);
+    assert_eq!(column(&entries, "name"), ["bare", "linked", "twin", "twin"]);
+    assert_eq!(entries[0]["description"], "First paragraph here.");
+    assert!(column(&entries, "folder")[3].ends_with("s/b/twin"));
+    sandbox.run("index elsewhere").ok().says("up to date");
+}
+
+#[test]
+fn a_file_that_is_no_index_is_not_lost() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("s/a", "").write("out.json", "{\n  \"entries\": [oops");
+    let refused = sandbox.run("index s --output out.json").exits(2).says("out.json:2");
+    sandbox.shell(".", refused.fixes()[0]).ok().says("1 added");
+    assert_eq!(sandbox.read("out.json.bak1"), "{\n  \"entries\": [oops");
+    sandbox.run("index nowhere").exits(2).says("there is no folder");
+}
