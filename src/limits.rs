@@ -13,6 +13,18 @@ pub const STREAM_ABOVE_BYTES: u64 = 256 * KIB;
 pub const LOADED_BYTES: u64 = 512 * MIB;
 /// Files in one source, and entries in one archive.
 pub const FILES: usize = 200_000;
+/// One download.
+pub const DOWNLOAD_BYTES: u64 = 2048 * MIB;
+/// Everything in one archive or site once unpacked, and everything read from one commit.
+pub const UNPACKED_BYTES: u64 = 2048 * MIB;
+/// The list of the files in one archive or commit.
+pub const LISTING_BYTES: u64 = 128 * MIB;
+/// All the headers of one tar archive.
+pub const TAR_HEADER_BYTES: u64 = 192 * MIB;
+/// A site's index of skills.
+pub const INDEX_BYTES: u64 = 16 * MIB;
+/// The target of a link in an archive or a commit.
+pub const LINK_BYTES: u64 = 4 * KIB;
 /// Folders above a file, counted from the root of its source.
 pub const FOLDER_DEPTH: usize = 64;
 /// Links followed to resolve one path.

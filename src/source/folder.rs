@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::UNAVAILABLE;
-use super::listing::past_limit;
-use super::store::{Node, Store, is_litter};
+use super::intake;
+use super::store::{Node, ODD_NAME, SPECIAL, Store, is_litter};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::tree::{Digest, File, RelPath};
 use crate::{limits, paths};
@@ -44,8 +44,6 @@ impl Folder {
         Ok(Node::Link(target.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
     }
 }
-
-const SPECIAL: Node = Node::Unusable("a pipe, socket or device");
 
 impl Store for Folder {
     fn node(&self, path: &RelPath) -> Result<Option<Node>> {
@@ -101,10 +99,7 @@ impl Store for Folder {
                             .relative_path()
                             .to_string_lossy()
                             .replace(|c: char| c == '\\' || c.is_control(), "?");
-                        (
-                            folder.join(shown),
-                            Node::Unusable("a name that not every system can hold"),
-                        )
+                        (folder.join(shown), ODD_NAME)
                     }
                 },
             );
@@ -120,13 +115,7 @@ impl Store for Folder {
         let read = |path: &&RelPath| {
             let file = read_file(&path.under(&self.root))?;
             let size = file.bytes().map_or(0, |bytes| bytes.len() as u64);
-            if loaded.fetch_add(size, Ordering::Relaxed) + size > limits::LOADED_BYTES {
-                return Err(past_limit(format!(
-                    "its Markdown and small files add up to more than {}",
-                    limits::spell_bytes(limits::LOADED_BYTES)
-                ))
-                .into());
-            }
+            intake::check_loaded(loaded.fetch_add(size, Ordering::Relaxed) + size)?;
             Ok(file)
         };
         paths.par_iter().map(read).collect()
@@ -140,13 +129,8 @@ pub fn read_file(path: &Path) -> Result<File> {
     let (size, executable) = (metadata.len(), paths::is_executable(&metadata));
     let is_markdown =
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
-    let limit = if is_markdown { limits::MARKDOWN_BYTES } else { limits::FILE_BYTES };
-    if size > limit {
-        return Err(past_limit(format!("this file is larger than {}", limits::spell_bytes(limit)))
-            .in_file(path.display())
-            .into());
-    }
-    if size > limits::STREAM_ABOVE_BYTES && !is_markdown {
+    intake::check_size(path.display(), size, is_markdown)?;
+    if intake::is_streamed(size, is_markdown) {
         let digest = Digest::of_content_stream(file).cannot("read", path)?;
         return Ok(File::streamed(Arc::new(path.to_owned()), digest, executable));
     }

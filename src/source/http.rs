@@ -19,6 +19,10 @@ pub fn agent_config() -> ConfigBuilder<AgentScope> {
 }
 
 #[cfg(not(windows))]
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but is far smaller than aws-lc"
+)]
 fn tls() -> TlsConfigBuilder {
     let provider = rustls::crypto::ring::default_provider();
     TlsConfig::builder().unversioned_rustls_crypto_provider(provider.into())

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Source;
+use super::intake::past_limit;
 use super::store::{Node, is_litter};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
@@ -193,8 +194,4 @@ impl Source {
         }
         Ok(Resolved::Found(path, node))
     }
-}
-
-pub fn past_limit(cause: String) -> Diagnostic {
-    Diagnostic::error("limit", format!("the source is past a limit: {cause}"))
 }

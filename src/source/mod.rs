@@ -3,19 +3,28 @@
 //! Each kind of source is a [`Store`] with three plain operations. Links, litter and limits are
 //! handled once, above them, so the same content gives the same files from every kind.
 
+mod archive;
+mod cache;
 mod folder;
+mod git;
 mod http;
+mod index;
+mod intake;
 mod listing;
-mod memory;
+mod packed;
+mod pin;
 mod spec;
 mod starter;
 mod store;
+mod web;
 
 use std::path::Path;
 
+pub use cache::{Cache, Stored};
 pub use folder::read_file;
 pub use http::agent_config;
 pub use listing::Listing;
+use pin::Pin;
 pub use spec::{Spec, without_credentials};
 use store::Store;
 
@@ -25,6 +34,8 @@ use crate::tree::RelPath;
 
 /// The code of the error that says a source is not at hand, as opposed to being damaged.
 pub const UNAVAILABLE: &str = "source-unavailable";
+/// The code of the error that says a server could not be reached, or refused.
+const FETCH_FAILED: &str = "fetch-failed";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Network {
@@ -60,11 +71,21 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn open(spec: &Spec, _fetch: Fetch<'_>) -> Result<Self> {
-        match spec {
-            Spec::Starter => Ok(Self::starter()),
-            Spec::Local(path) => Self::folder(path),
+    pub fn open(spec: &Spec, fetch: Fetch<'_>) -> Result<Self> {
+        let pin = fetch.pin.map(Pin::parse).transpose()?;
+        let mut source = match spec {
+            Spec::Starter => Self::starter(),
+            Spec::Local(path) if is_archive(path) => packed::open_local(path, pin.as_ref(), fetch)?,
+            Spec::Local(path) => Self::folder(path)?,
+            Spec::Git(spec) => git::open(spec, pin.as_ref(), fetch)?,
+            Spec::Web(address) => web::open(address, pin.as_ref(), fetch)?,
+        };
+        if spec.address().is_some_and(spec::Address::has_secret) {
+            let note = Diagnostic::note("credentials", "the credentials in the URL are not saved");
+            let help = "give the whole URL again next time; git can also use PAIR_GIT_TOKEN";
+            source.warnings.push(note.help(help));
         }
+        Ok(source)
     }
 
     pub fn starter() -> Self {
@@ -91,4 +112,8 @@ impl Source {
             warnings: Vec::new(),
         }
     }
+}
+
+fn is_archive(path: &Path) -> bool {
+    path.is_file() || (!path.exists() && spec::is_archive_name(&path.to_string_lossy()))
 }

@@ -1,7 +1,7 @@
 //! The knowledge base inside the binary, for projects that name no other.
 
-use super::memory::Memory;
-use crate::tree::{File, RelPath};
+use super::index::Index;
+use crate::tree::{File, RelPath, Tree};
 
 const FILES: [(&str, &str); 6] = [
     (".skills/manage-skills/SKILL.md", include_str!("starter/skills/manage-skills/SKILL.md")),
@@ -15,10 +15,6 @@ const FILES: [(&str, &str); 6] = [
     (".pair/knowledge/how-to/write-a-skill.md", include_str!("starter/knowledge/write-a-skill.md")),
 ];
 
-pub fn store() -> Memory {
-    let mut store = Memory::default();
-    for (path, text) in FILES {
-        store.add_file(RelPath::new(path), File::new(text, false));
-    }
-    store
+pub fn store() -> Index<File> {
+    Tree::from(FILES.map(|(path, text)| (RelPath::new(path), File::new(text, false)))).into()
 }

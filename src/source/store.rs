@@ -14,6 +14,9 @@ pub enum Node {
     Unusable(&'static str),
 }
 
+pub const SPECIAL: Node = Node::Unusable("a pipe, socket or device");
+pub const ODD_NAME: Node = Node::Unusable("a name that not every system can hold");
+
 /// No method follows a link, and none is given a path that leads through one.
 pub trait Store: Sync {
     fn node(&self, path: &RelPath) -> Result<Option<Node>>;

@@ -1,1 +1,3 @@
-//! distributing
+//! Shipping a knowledge base as a package, looking into one, and looking after the cache.
+
+pub mod cache;

@@ -1,0 +1,154 @@
+//! The user's cache of what was fetched, keyed by content.
+//!
+//! `content/<commit or digest>/` holds `data`, a bare repository or an archive, and `source`,
+//! which says where that came from. A run that uses an entry holds a shared lock on that label,
+//! and its time is that of the last use. An entry is made in `staging/` and renamed into place, so
+//! no run ever sees half of one. `newest/` remembers the last pin that each source gave.
+
+mod upkeep;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tempfile::{NamedTempFile, TempDir};
+pub use upkeep::Stored;
+
+use super::{Network, Pin, UNAVAILABLE};
+use crate::diagnostic::{Diagnostic, Error, IoContext, Result};
+use crate::paths;
+use crate::tree::Digest;
+
+const CONTENT: &str = "content";
+const STAGING: &str = "staging";
+const NEWEST: &str = "newest";
+const LABEL: &str = "source";
+const DATA: &str = "data";
+
+pub struct Cache {
+    pub root: PathBuf,
+    network: Network,
+}
+
+/// Cached content. `prune` leaves it alone while this value lives.
+pub struct Entry {
+    pub data: PathBuf,
+    _in_use: fs::File,
+}
+
+/// An entry in the making. It is removed unless it is kept.
+pub struct Staged {
+    pub entry: Entry,
+    folder: TempDir,
+}
+
+impl Cache {
+    /// Creates nothing yet, and with [`Network::Offline`] it is only ever read.
+    pub fn open(network: Network) -> Result<Self> {
+        Ok(Self { root: paths::user_cache()?, network })
+    }
+
+    pub(super) fn find(&self, pin: &Pin) -> Option<Entry> {
+        let entry = Entry::hold(&self.folder(pin)).ok()?;
+        if self.network == Network::Allowed {
+            // At worst the entry is pruned early.
+            let label = fs::File::options().append(true).open(entry.data.with_file_name(LABEL));
+            let _ = label.and_then(|label| label.set_modified(SystemTime::now()));
+        }
+        Some(entry)
+    }
+
+    /// Takes a damaged entry out of the way of a new one.
+    pub(super) fn discard(&self, pin: &Pin) -> Result<()> {
+        match self.network {
+            Network::Allowed => self.remove(&self.folder(pin)),
+            Network::Offline => Ok(()),
+        }
+    }
+
+    pub(super) fn stage(&self, source: &str) -> Result<Staged> {
+        let folder = self.scratch()?;
+        let label = folder.path().join(LABEL);
+        fs::write(&label, source).cannot("write", &label)?;
+        Ok(Staged { entry: Entry::hold(folder.path()).cannot("lock", &label)?, folder })
+    }
+
+    pub(super) fn keep(&self, staged: Staged, pin: &Pin) -> Result<Entry> {
+        self.make(CONTENT)?;
+        let folder = self.folder(pin);
+        // Windows renames no folder with an open file.
+        drop(staged.entry);
+        let rename = || fs::rename(staged.folder.path(), &folder);
+        // If the place is taken, another run was first with the same content, or it is a ruin.
+        if rename().is_err() && !folder.join(LABEL).exists() {
+            self.remove(&folder)?;
+            rename().cannot("create", &folder)?;
+        }
+        Entry::hold(&folder).cannot("read", &folder)
+    }
+
+    /// What `source` gave when it was last asked for its newest content.
+    pub(super) fn newest(&self, source: &str) -> Option<Pin> {
+        Pin::parse(&fs::read_to_string(self.root.join(NEWEST).join(key(source))).ok()?).ok()
+    }
+
+    pub(super) fn set_newest(&self, source: &str, pin: &Pin) -> Result<()> {
+        let path = self.make(NEWEST)?.join(key(source));
+        let write = |mut file: NamedTempFile| {
+            write!(file, "{pin}")?;
+            file.persist(&path).map(drop).map_err(|failure| failure.error)
+        };
+        NamedTempFile::new_in(self.make(NEWEST)?).and_then(write).cannot("write", &path)
+    }
+
+    fn folder(&self, pin: &Pin) -> PathBuf {
+        self.root.join(CONTENT).join(pin.to_string().replace(':', "-"))
+    }
+
+    /// Moves `folder` aside first, so that an interrupted removal leaves no part of an entry.
+    fn remove(&self, folder: &Path) -> Result<()> {
+        let bin = self.scratch()?;
+        match fs::rename(folder, bin.path().join(DATA)) {
+            Err(cause) if folder.exists() => Err(cause).cannot("remove", folder),
+            _ => bin.close().cannot("remove", folder),
+        }
+    }
+
+    fn scratch(&self) -> Result<TempDir> {
+        let staging = self.make(STAGING)?;
+        TempDir::with_prefix_in("run-", &staging).map_err(|cause| unwritable(&staging, &cause))
+    }
+
+    fn make(&self, part: &str) -> Result<PathBuf> {
+        let folder = self.root.join(part);
+        fs::create_dir_all(&folder).map_err(|cause| unwritable(&folder, &cause))?;
+        Ok(folder)
+    }
+}
+
+impl Entry {
+    fn hold(folder: &Path) -> std::io::Result<Self> {
+        let label = fs::File::open(folder.join(LABEL))?;
+        // Some network file systems have no locks, and only `prune` needs this one.
+        let _ = label.lock_shared();
+        Ok(Self { data: folder.join(DATA), _in_use: label })
+    }
+}
+
+fn key(source: &str) -> String {
+    Digest::exact(source.as_bytes()).hex()
+}
+
+fn unwritable(folder: &Path, cause: &std::io::Error) -> Error {
+    Diagnostic::error("io", format!("cannot write the cache in {}: {cause}", folder.display()))
+        .help("set XDG_CACHE_HOME to a folder that you can write to")
+        .into()
+}
+
+/// For a run that may not use the network.
+pub fn not_cached(source: impl std::fmt::Display) -> Error {
+    Diagnostic::error(UNAVAILABLE, format!("{source} is not in the cache"))
+        .help("run the command once without `--offline`")
+        .into()
+}

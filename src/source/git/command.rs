@@ -1,0 +1,143 @@
+//! Running the system's git: with the user's credentials and proxy, and nothing of their repository.
+
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use url::{Host, Url};
+
+use crate::paths::variable;
+use crate::source::spec::{Address, Login, without_credentials};
+
+/// The name under which a command knows the repository that it fetches from.
+pub const REMOTE: &str = "skillctl";
+
+/// What git sets for its hooks, and would aim our commands at the user's repository.
+const REPOSITORY_VARIABLES: [&str; 14] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+const SETTINGS: [&str; 8] = [
+    "core.hooksPath=/dev/null",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "fetch.writeCommitGraph=false",
+    "fetch.negotiationAlgorithm=noop",
+    "protocol.version=2",
+    // No time limit while data flows, and one minute when none does.
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=60",
+];
+
+/// Gives git the login from the environment, where other users cannot read it.
+const CREDENTIAL_HELPER: &str =
+    r#"!printf 'username=%s\npassword=%s\n' "$SKILLCTL_GIT_USER" "$SKILLCTL_GIT_PASSWORD" #"#;
+
+/// What git said when it failed, or why it could not run.
+pub type Outcome<T> = Result<T, String>;
+
+pub struct Git(Command);
+
+impl Git {
+    /// A command that knows no remote, and so cannot fetch what a partial repository lacks.
+    pub fn local(repository: &Path) -> Self {
+        let mut git = Self(Command::new("git"));
+        for name in REPOSITORY_VARIABLES {
+            git.0.env_remove(name);
+        }
+        git.0.arg("--git-dir").arg(repository);
+        SETTINGS.iter().fold(git, Self::set)
+    }
+
+    /// A command for which [`REMOTE`] is `address`. Nothing of that is stored in the repository.
+    pub fn remote(repository: &Path, address: &Address) -> Self {
+        let mut git = Self::local(repository)
+            .set(format!("remote.{REMOTE}.url={address}"))
+            .set(format!("remote.{REMOTE}.promisor=true"))
+            .set(format!("remote.{REMOTE}.partialCloneFilter=blob:none"));
+        git.0.env("GIT_TERMINAL_PROMPT", "0");
+        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+            git.0.env("GCM_INTERACTIVE", "never");
+            // Stops ssh from asking, without replacing the user's own ssh command.
+            if variable("SSH_ASKPASS").is_none() {
+                git.0.env("SSH_ASKPASS", "false").env("SSH_ASKPASS_REQUIRE", "force");
+            }
+        }
+        let Some(url) = address.http_url() else { return git };
+        let Some(login) = address.login().or_else(|| token_for(&url)) else { return git };
+        git.0.env("SKILLCTL_GIT_USER", login.user).env("SKILLCTL_GIT_PASSWORD", login.password);
+        // The empty value drops the user's helpers for this origin, which would store the token.
+        let helper = format!("credential.{}.helper=", url.origin().ascii_serialization());
+        git.set(&helper).set(helper + CREDENTIAL_HELPER)
+    }
+
+    fn set(mut self, setting: impl AsRef<str>) -> Self {
+        self.0.arg("-c").arg(setting.as_ref());
+        self
+    }
+
+    pub fn run(self, arguments: &[&str], input: &str) -> Outcome<String> {
+        self.stream(arguments, input, |output| {
+            let mut bytes = Vec::new();
+            output.read_to_end(&mut bytes)?;
+            Ok(String::from_utf8_lossy(&bytes).into_owned())
+        })
+    }
+
+    /// Lets `read` take what git prints as it comes. What it leaves unread ends the command.
+    pub fn stream<T>(
+        mut self,
+        arguments: &[&str],
+        input: &str,
+        read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
+    ) -> Outcome<T> {
+        self.0.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = self.0.spawn().map_err(|cause| format!("cannot run git: {cause}"))?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = pipes else {
+            unreachable!("all three are piped")
+        };
+        let mut said = Vec::new();
+        let (result, was_cut_off) = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input.as_bytes()));
+            scope.spawn(|| stderr.read_to_end(&mut said));
+            let mut output = BufReader::with_capacity(1 << 16, stdout);
+            (read(&mut output), output.fill_buf().is_ok_and(|rest| !rest.is_empty()))
+        });
+        match child.wait() {
+            Ok(status) if status.success() || was_cut_off => result.map_err(|it| it.to_string()),
+            Ok(status) if said.is_empty() => Err(format!("git ended with {status}")),
+            Ok(_) => Err(one_line(&String::from_utf8_lossy(&said))),
+            Err(cause) => Err(cause.to_string()),
+        }
+    }
+}
+
+/// `PAIR_GIT_TOKEN`, which never crosses a network in the clear.
+fn token_for(url: &Url) -> Option<Login> {
+    let is_loopback = matches!(url.host(), Some(Host::Ipv4(address)) if address.is_loopback());
+    let token = variable("PAIR_GIT_TOKEN").filter(|_| url.scheme() == "https" || is_loopback)?;
+    let token = token.to_str()?.trim();
+    let (user, password) = token.split_once(':').unwrap_or((token, ""));
+    Some(Login { user: user.to_owned(), password: password.to_owned() })
+}
+
+/// A rewrite rule in the user's git config may have put a token in the URLs that git names.
+fn one_line(said: &str) -> String {
+    let is_news = |line: &&str| !line.contains("askpass response from 'false'");
+    let words = said.lines().filter(is_news).flat_map(str::split_whitespace);
+    words.map(without_credentials).collect::<Vec<_>>().join(" ")
+}

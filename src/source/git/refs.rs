@@ -1,0 +1,76 @@
+//! From a branch, a tag or a browser URL to a commit.
+
+use super::command::REMOTE;
+use super::remote::Remote;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::source::Pin;
+use crate::source::cache::Cache;
+use crate::source::pin::is_hex;
+use crate::source::spec::GitSpec;
+use crate::text::words::suggest;
+use crate::tree::RelPath;
+
+const SHORTEST_COMMIT: usize = 7;
+/// In the order that `git clone --branch` tries them.
+const NAMESPACES: [&str; 3] = ["refs/heads/", "refs/tags/", ""];
+
+/// The exact spec, and the commit that the remote has for it now, which may be abbreviated.
+pub fn ask(spec: &GitSpec, remote: &Remote, cache: &Cache) -> Result<(GitSpec, String)> {
+    let reference = name(spec);
+    if let Some(commit) = Pin::commit(reference) {
+        return Ok((spec.clone(), commit.to_string()));
+    }
+    let selection: &[&str] = if reference == "HEAD" || reference.starts_with("refs/") {
+        &[REMOTE, reference]
+    } else {
+        &["--heads", "--tags", REMOTE]
+    };
+    let refs = remote.refs(&cache.root.join("no-repository"), selection)?;
+    let commit_of = |reading: GitSpec| {
+        let mut names = NAMESPACES.iter().map(|space| format!("{space}{}", name(&reading)));
+        let commit = names.find_map(|name| Pin::commit(refs.get(&name)?))?;
+        Some((reading, commit.to_string()))
+    };
+    let abbreviated = || {
+        let whole = refs.values().find(|commit| commit.starts_with(reference) && is_hex(commit));
+        let is_commit = reference.len() >= SHORTEST_COMMIT && is_hex(reference);
+        is_commit.then(|| (spec.clone(), whole.map_or(reference, String::as_str).to_owned()))
+    };
+    let short_names = refs.keys().filter_map(|name| name.splitn(3, '/').nth(2));
+    let found = readings(spec).into_iter().find_map(commit_of).or_else(abbreviated);
+    found.ok_or_else(|| unknown(spec, short_names))
+}
+
+/// Like [`ask`], by what the cache last saw.
+pub fn recall(spec: &GitSpec, cache: &Cache) -> Option<(GitSpec, String)> {
+    readings(spec).into_iter().find_map(|reading| {
+        let pin = Pin::commit(name(&reading)).or_else(|| cache.newest(&reading.to_string()))?;
+        Some((reading, pin.to_string()))
+    })
+}
+
+pub fn unknown<'a>(spec: &GitSpec, known: impl IntoIterator<Item = &'a str>) -> Error {
+    let Some(reference) = &spec.reference else {
+        let message = format!("{} is empty, or has no default branch", spec.address);
+        return Diagnostic::error("unknown-ref", message).help("name a branch after `#`").into();
+    };
+    let message = format!("{} has no branch, tag or commit `{reference}`", spec.address);
+    let error = Diagnostic::error("unknown-ref", message);
+    let mut known = known.into_iter().peekable();
+    if known.peek().is_some() { error.help(suggest(reference, known)) } else { error }.into()
+}
+
+fn name(spec: &GitSpec) -> &str {
+    spec.reference.as_deref().unwrap_or("HEAD")
+}
+
+/// Each way to divide a browser URL into ref and path, the longest ref first.
+fn readings(spec: &GitSpec) -> Vec<GitSpec> {
+    let reading = |in_ref: &str| GitSpec {
+        reference: Some(format!("{}/{in_ref}", name(spec))),
+        path: RelPath::new(spec.path.below(in_ref).unwrap_or_default()),
+        ..spec.clone()
+    };
+    let longer = spec.path.ancestors().filter(|in_ref| spec.is_guess && !in_ref.is_empty());
+    longer.map(reading).chain([spec.clone()]).collect()
+}

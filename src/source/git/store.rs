@@ -1,0 +1,138 @@
+//! The files of one commit in a cached repository.
+
+use std::io::{self, BufRead, Read};
+
+use super::command::Git;
+use super::remote::Remote;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::limits;
+use crate::source::cache::{Entry, not_cached};
+use crate::source::index::{Index, Item};
+use crate::source::store::{Node, Store};
+use crate::source::{FETCH_FAILED, Pin, intake};
+use crate::tree::{File, RelPath};
+
+/// The code of the error that says git cannot read the cached repository.
+pub const UNREADABLE: &str = "git";
+
+struct Blob {
+    id: Box<str>,
+    executable: bool,
+    is_link: bool,
+}
+
+pub struct Commit {
+    repository: Entry,
+    id: String,
+    /// None when the network may not be used.
+    remote: Option<Remote>,
+    index: Index<Blob>,
+}
+
+impl Commit {
+    /// Links count as files until [`Commit::with_links`].
+    pub fn list(repository: Entry, pin: &Pin, remote: Option<Remote>) -> Result<Self> {
+        let (id, mut index) = (pin.to_string(), Index::new());
+        let arguments = ["ls-tree", "-r", "-z", "--full-tree", &id];
+        let listed = Git::local(&repository.data).stream(&arguments, "", |output| {
+            let mut output = output.take(limits::LISTING_BYTES + 1);
+            for line in (&mut output).split(0) {
+                add(&mut index, &line?);
+            }
+            Ok(limits::LISTING_BYTES + 1 - output.limit())
+        });
+        intake::check_listing(listed.map_err(unreadable)?)?;
+        Ok(Self { repository, id, remote, index })
+    }
+
+    /// Reads where each link leads, which git keeps as the content of a file.
+    pub fn with_links(mut self) -> Result<Self> {
+        let is_link = |item: &Item<Blob>| matches!(item, Item::File(blob) if blob.is_link);
+        let links = self.index.0.iter().filter(|(_, item)| is_link(item));
+        let links: Vec<RelPath> = links.map(|(path, _)| path.clone()).collect();
+        let targets = self.read(&links.iter().collect::<Vec<_>>())?;
+        for (path, target) in links.into_iter().zip(targets) {
+            let node = match target.text().filter(|text| text.len() as u64 <= limits::LINK_BYTES) {
+                Some(target) => Node::Link(target.to_owned()),
+                None => Node::Unusable("a link to nothing"),
+            };
+            self.index.0.insert(path, Item::Other(node));
+        }
+        Ok(self)
+    }
+
+    /// The size of each blob that `ids` has a line for, once those that are missing are fetched.
+    fn obtain(&self, ids: &str) -> Result<Vec<u64>> {
+        let mut sizes = self.sizes(ids)?;
+        let missing = ids.lines().zip(&sizes).filter(|(_, size)| size.is_none());
+        let missing: String = missing.map(|(id, _)| format!("{id}\n")).collect();
+        if !missing.is_empty() {
+            let uncached = || not_cached(format!("part of the commit {}", self.id));
+            let remote = self.remote.as_ref().ok_or_else(uncached)?;
+            remote.fetch_blobs(&self.repository.data, &self.id, &missing)?;
+            sizes = self.sizes(ids)?;
+        }
+        sizes.into_iter().collect::<Option<_>>().ok_or_else(|| {
+            let message = format!("the server did not send every file of the commit {}", self.id);
+            Diagnostic::error(FETCH_FAILED, message).into()
+        })
+    }
+
+    fn sizes(&self, ids: &str) -> Result<Vec<Option<u64>>> {
+        let arguments = ["cat-file", "--buffer", "--batch-check=%(objectsize)"];
+        let sizes = Git::local(&self.repository.data).run(&arguments, ids).map_err(unreadable)?;
+        Ok(sizes.lines().map(|size| size.parse().ok()).collect())
+    }
+}
+
+/// `line` is `mode type id<TAB>path`.
+fn add(index: &mut Index<Blob>, line: &[u8]) {
+    let Some(tab) = memchr::memchr(b'\t', line) else { return };
+    let fields = String::from_utf8_lossy(&line[..tab]);
+    let item = match fields.split(' ').collect::<Vec<_>>()[..] {
+        [mode, "blob", id] => Item::File(Blob {
+            id: id.into(),
+            executable: mode == "100755",
+            is_link: mode == "120000",
+        }),
+        _ => Item::Other(Node::Unusable("a submodule")),
+    };
+    index.insert(&line[tab + 1..], item);
+}
+
+impl Store for Commit {
+    fn node(&self, path: &RelPath) -> Result<Option<Node>> {
+        Ok(self.index.node(path))
+    }
+
+    fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
+        Ok(self.index.walk(folder))
+    }
+
+    fn read(&self, paths: &[&RelPath]) -> Result<Vec<File>> {
+        let wanted = self.index.files(paths);
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ids: String = wanted.iter().map(|(_, blob)| format!("{}\n", blob.id)).collect();
+        let sizes = self.obtain(&ids)?;
+        intake::admit(wanted.iter().map(|(path, _)| *path).zip(sizes.iter().copied()))?;
+        // Each blob comes as a line about it, its bytes, and a line end.
+        let read_all = |output: &mut dyn BufRead| -> io::Result<Vec<File>> {
+            let read = |((path, blob), size): (&(&RelPath, &Blob), u64)| {
+                output.skip_until(b'\n')?;
+                let file = intake::unpack(path, size, blob.executable, &mut *output)?;
+                output.skip_until(b'\n').map(|_| file)
+            };
+            wanted.iter().zip(sizes).map(read).collect()
+        };
+        let git = Git::local(&self.repository.data);
+        git.stream(&["cat-file", "--buffer", "--batch"], &ids, read_all).map_err(unreadable)
+    }
+}
+
+fn unreadable(said: String) -> Error {
+    Diagnostic::error(UNREADABLE, format!("cannot read a repository in the cache: {said}"))
+        .fix("skillctl cache prune --all")
+        .into()
+}

@@ -1,0 +1,135 @@
+//! What a source string means.
+
+mod address;
+mod parse;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use address::{Address, Login, without_credentials};
+
+use crate::diagnostic::Result;
+use crate::paths;
+use crate::tree::RelPath;
+
+const STARTER: &str = "builtin:starter";
+const ARCHIVE_ENDINGS: [&str; 5] = [".zip", ".tar.gz", ".tgz", ".tar", ".skill"];
+/// Names that say nothing about whose skills they are.
+const GENERIC_NAMES: [&str; 6] =
+    ["skills", "skill", "agent-skills", "claude-skills", "agents", "plugins"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Spec {
+    /// The knowledge base inside the binary.
+    Starter,
+    /// A folder or an archive on this machine, by its absolute path.
+    Local(PathBuf),
+    Git(GitSpec),
+    /// An archive, a site with an index of skills, or a repository: only the server can tell.
+    Web(Address),
+}
+
+/// `URL#ref:path`
+#[derive(Clone, Debug, Eq)]
+pub struct GitSpec {
+    pub address: Address,
+    /// A branch, a tag or a commit. Without one, the default branch.
+    pub reference: Option<String>,
+    pub path: RelPath,
+    /// A browser URL does not show where its ref ends, so part of `path` may still belong to it.
+    pub is_guess: bool,
+}
+
+impl Spec {
+    /// A relative path counts from `base`.
+    pub fn parse(text: &str, base: &Path) -> Result<Self> {
+        parse::spec(text.trim(), base)
+    }
+
+    /// How config, lock and messages spell it: without credentials, and with a local path
+    /// relative to `base` when there is one.
+    pub fn saved(&self, base: Option<&Path>) -> String {
+        match (self, base) {
+            (Self::Starter, _) => STARTER.to_owned(),
+            (Self::Local(path), None) => path.display().to_string(),
+            (Self::Local(path), Some(base)) => paths::spell_relative(path, base),
+            (Self::Git(git), _) => git.to_string(),
+            (Self::Web(address), _) => address.to_string(),
+        }
+    }
+
+    /// Whether it can be read without the network or the cache.
+    pub fn is_local(&self) -> bool {
+        matches!(self, Self::Starter | Self::Local(_))
+    }
+
+    /// A short name for it: the repository's or the archive's, or else its owner's.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Starter => "starter".to_owned(),
+            Self::Local(path) => stem(&path.file_name().unwrap_or_default().to_string_lossy()),
+            Self::Git(GitSpec { address, .. }) | Self::Web(address) => remote_name(address),
+        }
+    }
+
+    pub(super) fn address(&self) -> Option<&Address> {
+        match self {
+            Self::Git(GitSpec { address, .. }) | Self::Web(address) => Some(address),
+            Self::Starter | Self::Local(_) => None,
+        }
+    }
+}
+
+fn remote_name(address: &Address) -> String {
+    let (host, path) = address.host_and_path();
+    // What follows these words is a version or a file, and no name.
+    let ends_name = |segment: &&str| ["archive", "-", "releases", ".well-known"].contains(segment);
+    let segments = path.split('/').filter(|segment| !segment.is_empty());
+    let names: Vec<String> = segments.take_while(|segment| !ends_name(segment)).map(stem).collect();
+    let is_telling = |name: &String| !GENERIC_NAMES.contains(&name.to_lowercase().as_str());
+    names.into_iter().rfind(is_telling).unwrap_or_else(|| match host.rsplit('.').nth(1) {
+        Some(domain) if domain.contains(char::is_alphabetic) => domain.to_owned(),
+        _ => host.to_owned(),
+    })
+}
+
+fn stem(name: &str) -> String {
+    let ending = ARCHIVE_ENDINGS.iter().chain(&[".git"]).find(|ending| ends_with(name, ending));
+    name[..name.len() - ending.map_or(0, |ending| ending.len())].to_owned()
+}
+
+pub fn is_archive_name(name: &str) -> bool {
+    ARCHIVE_ENDINGS.iter().any(|ending| ends_with(name, ending))
+}
+
+fn ends_with(name: &str, ending: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(ending)
+}
+
+impl GitSpec {
+    /// The default branch of the repository at `address`.
+    pub fn whole(address: Address) -> Self {
+        Self { address, reference: None, path: RelPath::root(), is_guess: false }
+    }
+}
+
+/// Two specs are equal when they are saved alike.
+impl PartialEq for GitSpec {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl fmt::Display for GitSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { address, reference, path, .. } = self;
+        match (reference.as_deref(), path.is_root()) {
+            (None, true) => write!(f, "{address}"),
+            (Some(reference), true) => write!(f, "{address}#{reference}"),
+            (reference, false) => write!(f, "{address}#{}:{path}", reference.unwrap_or_default()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,173 @@
+//! Archives on this machine: what they install, and which are refused.
+
+use std::os::unix::fs::FileExt;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::*;
+
+/// A header and no more, with a name that the tar crate itself would refuse to write.
+fn tar_header(name: &str, kind: tar::EntryType, size: u64) -> Vec<u8> {
+    let mut header = tar::Header::new_gnu();
+    header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+    header.set_entry_type(kind);
+    header.set_size(size);
+    header.set_cksum();
+    header.as_bytes().to_vec()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A tar whose entries each hold so many mebibytes of zeros, which take no room on disk.
+fn hollow_tar(names: &[String], kind: tar::EntryType, mebibytes: u64) -> Sandbox {
+    let (sandbox, size) = (Sandbox::new(), mebibytes << 20);
+    let file = std::fs::File::create(sandbox.path("../kb.tar")).unwrap();
+    for (name, number) in names.iter().zip(0..) {
+        file.write_all_at(&tar_header(name, kind, size), number * (512 + size)).unwrap();
+    }
+    file.set_len(names.len() as u64 * (512 + size)).unwrap();
+    sandbox
+}
+
+#[track_caller]
+fn refused(name: &str, archive: &[u8], cause: &str) {
+    let sandbox = Sandbox::new();
+    refused_in(sandbox.write(&format!("../{name}"), archive), name, cause);
+}
+
+#[track_caller]
+fn refused_in(sandbox: &Sandbox, name: &str, cause: &str) {
+    let command = format!("ulimit -v 1048576; skillctl install --source ../{name}");
+    sandbox.shell(".", &command).exits(2).says(cause);
+    assert_eq!(sandbox.list("."), [""; 0]);
+}
+
+#[test]
+fn the_same_content_installs_the_same_from_every_kind_of_source() {
+    let sandbox = with_kb();
+    let large: Vec<u8> = (0..400_000_u32).map(|number| (number % 251) as u8).collect();
+    sandbox
+        .write("../kb/.skills/next/large.bin", large)
+        .write("../kb/.skills/next/città 日本.txt", b"\xff\r\n")
+        .write("../kb/.skills/next/.empty", "")
+        .write("../kb/.skills/next/.DS_Store", "litter")
+        .link("../kb/.skills/next/shared", "../capability/verify/run.sh")
+        .link("../kb/.skills/next/outside", "../../../home");
+    std::fs::hard_link(sandbox.path("../kb/AGENTS.md"), sandbox.path("../kb/.skills/next/a.txt"))
+        .unwrap();
+    sandbox.shell("..", "mkdir www; tar czf www/wrapped.tar.gz kb; tar cf plain.tar -C kb .").ok();
+    let mut zip =
+        zip::ZipWriter::new(std::fs::File::create(sandbox.path("../www/kb.zip")).unwrap());
+    zip.start_file("__MACOSX/My KB/._AGENTS.md", SimpleFileOptions::default()).unwrap();
+    for (path, entry) in sandbox.tree("../kb") {
+        let (name, options) = (format!("My KB/{path}"), SimpleFileOptions::default());
+        match entry {
+            Entry::Folder => zip.add_directory(name, options).unwrap(),
+            Entry::Link(target) => zip.add_symlink(name, target.display(), options).unwrap(),
+            Entry::File { executable, .. } => {
+                let mode = if executable { 0o755 } else { 0o644 };
+                zip.start_file(name, options.unix_permissions(mode)).unwrap();
+                zip.write_all(&sandbox.bytes(&format!("../kb/{path}"))).unwrap();
+            }
+        }
+    }
+    zip.finish().unwrap();
+    sandbox.commit("../kb");
+    sandbox.run("install --source ../kb").ok();
+    assert!(sandbox.is_executable(".claude/skills/pair-next/shared"));
+
+    let (server, root) = (serve(&sandbox), sandbox.root.display());
+    let sources = [
+        "../www/kb.zip".to_owned(),
+        "../www/wrapped.tar.gz".to_owned(),
+        format!("file://{root}/plain.tar"),
+        format!("{}/kb.zip", server.url),
+        format!("{}/wrapped.tar.gz", server.url),
+        format!("file://{root}/kb"),
+        "../kb#main".to_owned(),
+    ];
+    for (number, source) in sources.iter().enumerate() {
+        let project = format!("../project{number}");
+        std::fs::create_dir(sandbox.path(&project)).unwrap();
+        let output = sandbox.run_in(&project, &format!("install --source '{source}'"));
+        output.ok().says("a link that leaves the source");
+        assert!(installed_files(&sandbox, &project) == installed_files(&sandbox, "."), "{source}");
+        sandbox.run_in(&project, "check --strict").ok();
+    }
+}
+
+#[test]
+fn an_archive_of_one_skill_folder_keeps_that_name() {
+    let sandbox = Sandbox::new();
+    let text = b"---\ndescription: Reads.\n---\n";
+    sandbox.write("../download.zip", zip_of(&[("pdf\\SKILL.md", text), ("pdf\\ref\\a.md", b"a")]));
+    sandbox.run("add ../download.zip").ok();
+    assert_eq!(sandbox.read(".claude/skills/pdf/ref/a.md"), "a");
+}
+
+#[test]
+fn a_changed_archive_is_installed_only_by_update() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../kb.zip", kb_zip("One.")).run("install --source ../kb.zip").ok();
+    assert_eq!(pin(&sandbox), format!("sha256:{}", sha256(&kb_zip("One."))));
+    sandbox.write("../kb.zip", kb_zip("Two.")).remove(".claude");
+    sandbox.run("install").ok().says("the cached copy is used");
+    assert!(sandbox.read(NEXT).contains("One."));
+
+    sandbox.remove(CACHE);
+    let failed = sandbox.run("install").exits(2).says("no longer has the content");
+    sandbox.shell(".", failed.fixes()[0]).ok();
+    assert!(sandbox.read(NEXT).contains("Two."));
+    sandbox.remove(CACHE).remove("../kb.zip");
+    sandbox.run("check").ok().says("there is no archive ../kb.zip");
+}
+
+#[test]
+fn an_entry_that_leads_outside_refuses_the_archive() {
+    for name in ["../b/SKILL.md", "/etc/x", "a/../../x", "..\\x", "C:\\x"] {
+        refused("kb.zip", &zip_of(&[(name, b"")]), "leads outside it");
+        refused("kb.tgz", &gzip(&tar_header(name, tar::EntryType::Regular, 0)), "leads outside it");
+    }
+    refused("kb.zip", &zip_of(&[("a", b""), ("a/b", b"")]), "a folder and also a file");
+}
+
+#[test]
+fn a_damaged_archive_is_refused() {
+    let mut zip = kb_zip("Some words that are long enough to be damaged.");
+    refused("kb.zip", &zip[..zip.len() / 2], "cannot unpack");
+    zip[70] ^= 1;
+    refused("kb.zip", &zip, "cannot unpack");
+    refused("kb.zip", b"<html>Sign in</html>", "is not a .zip or .tar.gz");
+    refused("kb.tgz", &gzip(&tar_header("a", tar::EntryType::Regular, 0))[..40], "cannot unpack");
+}
+
+#[test]
+fn an_archive_past_a_limit_is_refused_in_little_memory() {
+    use tar::EntryType::{GNULongName, Regular};
+    refused("kb.tgz", &gzip(&tar_header(".skills/a", Regular, 3 << 30)), "more than 2 GiB");
+    refused("kb.zip", &zip_of(&[(&"a/".repeat(70), b"")]), "64 levels deep");
+    refused("kb.tar", &tar_header("a", Regular, 0).repeat(200_001), "more than 200000 entries");
+    let documents: Vec<String> = (0..33).map(|number| format!(".skills/{number}.md")).collect();
+    for (sandbox, cause) in [
+        (hollow_tar(&documents[..1], Regular, 17), "larger than 16 MiB"),
+        (hollow_tar(&documents, Regular, 16), "more than 512 MiB"),
+        (hollow_tar(&documents[..1], GNULongName, 1500), "headers are past the limit"),
+    ] {
+        refused_in(&sandbox, "kb.tar", cause);
+    }
+}
+
+#[test]
+fn a_zip_entry_cannot_hide_its_size() {
+    let mut zip = zip_of(&[(".skills/a/SKILL.md", &[b'a'; 5000])]);
+    let directory = zip.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    for size_field in [22, directory + 24] {
+        zip[size_field..][..4].copy_from_slice(&10_u32.to_le_bytes());
+    }
+    refused("kb.zip", &zip, "cannot unpack");
+}
