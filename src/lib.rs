@@ -39,6 +39,8 @@ mod mcp;
 mod model;
 mod ops;
 mod package;
+#[cfg(test)]
+mod parser_properties;
 mod paths;
 mod plan;
 mod progress;

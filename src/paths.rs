@@ -41,11 +41,16 @@ pub fn relative(to: &Path, from: &Path) -> PathBuf {
     up.chain(to.components().skip(shared)).collect()
 }
 
-/// [`relative`] with `/` between folders, and `./` in front so that it cannot be taken for a name.
+/// [`relative`], as [`spell`] writes it.
 pub fn spell_relative(to: &Path, from: &Path) -> String {
-    let way = relative(to, from);
-    let spelt = way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    match way.components().next() {
+    spell(&relative(to, from))
+}
+
+/// With `/` between folders, and `./` in front where it could be taken for a name.
+pub fn spell(path: &Path) -> String {
+    let path: PathBuf = path.components().filter(|step| *step != Component::CurDir).collect();
+    let spelt = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    match path.components().next() {
         None => ".".to_owned(),
         Some(Component::Normal(_)) => format!("./{spelt}"),
         Some(_) => spelt,

@@ -14,7 +14,8 @@ struct Dice(u64);
 
 impl Dice {
     fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % sides
     }
 
@@ -31,10 +32,14 @@ pub fn generate(root: &Path, skills: usize) -> io::Result<()> {
     let words: Vec<&str> = WORDS.split_whitespace().collect();
     let mut dice = Dice(1);
     for skill in 0..skills {
-        let mut text = format!("---\nname: skill-{skill}\ndescription: Use to {}.\n---\n", dice.sentence(&words, 24));
+        let mut text = format!(
+            "---\nname: skill-{skill}\ndescription: Use to {}.\n---\n",
+            dice.sentence(&words, 24)
+        );
         for section in 0..5 {
             let [first, second, linked] = [(); 3].map(|()| dice.roll(skills));
-            let [prose, item, other, cell, code] = [120, 22, 22, 8, 8].map(|length| dice.sentence(&words, length));
+            let [prose, item, other, cell, code] =
+                [105, 22, 22, 8, 8].map(|length| dice.sentence(&words, length));
             let _ = write!(
                 text,
                 "\n## Step {section}\n\nRun /skill-{first} and **then** {prose}.\n\n\

@@ -42,11 +42,21 @@ impl Bench {
     fn command(&self, program: &str, folder: &Path, arguments: &[&str]) -> Result<Command> {
         fs::create_dir_all(folder)?;
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder).env("HOME", self.root.join("home")).stdin(Stdio::null()).stdout(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(folder)
+            .env("HOME", self.root.join("home"))
+            .stdin(Stdio::null())
+            .stdout(Stdio::null());
         Ok(command)
     }
 
-    fn time(&mut self, name: &'static str, baseline: Option<&'static str>, mut command: Command) -> Result<()> {
+    fn time(
+        &mut self,
+        name: &'static str,
+        baseline: Option<&'static str>,
+        mut command: Command,
+    ) -> Result<()> {
         // No run should pay for flushing what the one before it wrote.
         Command::new("sync").status()?;
         let start = Instant::now();
@@ -62,30 +72,51 @@ impl Bench {
     /// Every command once, each in a new folder, since deleting slows a file system for a while.
     fn round(&mut self, number: usize) -> Result<()> {
         let round = self.root.join(format!("round-{number}"));
-        let (one, six, install) = (round.join("one"), round.join("six"), ["install", "--source", "../../kb"]);
-        self.time("install, one target", Some(COPY_ONE), self.command(SKILLCTL, &one, &[&install[..], &ONE_TARGET].concat())?)?;
+        let (one, six, install) =
+            (round.join("one"), round.join("six"), ["install", "--source", "../../kb"]);
+        self.time(
+            "install, one target",
+            Some(COPY_ONE),
+            self.command(SKILLCTL, &one, &[&install[..], &ONE_TARGET].concat())?,
+        )?;
         self.time(COPY_ONE, None, self.command("cp", &round, &["-a", "one", "one-copy"])?)?;
         if is_on_path("openskills") {
-            let command = self.command("openskills", &round.join("openskills"), &["install", "../../kb/.skills", "-y"])?;
+            let command = self.command(
+                "openskills",
+                &round.join("openskills"),
+                &["install", "../../kb/.skills", "-y"],
+            )?;
             self.time("openskills, one target", Some("install, one target"), command)?;
         }
         self.time("install, six targets", Some(COPY_SIX), self.command(SKILLCTL, &six, &install)?)?;
         self.time(COPY_SIX, None, self.command("cp", &round, &["-a", "six", "six-copy"])?)?;
         self.time("check", Some(COPY_SIX), self.command(SKILLCTL, &six, &["check"])?)?;
-        self.time("update, nothing to do", Some(COPY_SIX), self.command(SKILLCTL, &six, &["update"])?)?;
+        self.time(
+            "update, nothing to do",
+            Some(COPY_SIX),
+            self.command(SKILLCTL, &six, &["update"])?,
+        )?;
         self.time("`--version`", None, self.command(SKILLCTL, &six, &["--version"])?)
     }
 
     /// After all other rounds, since it deletes.
     fn rename_round(&mut self, number: usize) -> Result<()> {
         let six = self.root.join(format!("round-{number}/six"));
-        self.time("prefix change", Some(COPY_SIX), self.command(SKILLCTL, &six, &["update", "--prefix", "foo"])?)
+        self.time(
+            "prefix change",
+            Some(COPY_SIX),
+            self.command(SKILLCTL, &six, &["update", "--prefix", "foo"])?,
+        )
     }
 
     /// Needs GNU time.
     fn peak_mebibytes(&self, arguments: &[&str]) -> Option<u64> {
         let arguments = [&["-f", "%M", SKILLCTL], arguments].concat();
-        let output = self.command("/usr/bin/time", &self.root.join("memory"), &arguments).ok()?.output().ok()?;
+        let output = self
+            .command("/usr/bin/time", &self.root.join("memory"), &arguments)
+            .ok()?
+            .output()
+            .ok()?;
         Some(String::from_utf8(output.stderr).ok()?.trim().parse::<u64>().ok()? / 1024)
     }
 
@@ -93,11 +124,21 @@ impl Bench {
         println!("| | median | fastest | slowest | ratio |\n|---|--:|--:|--:|---|");
         for row in &self.rows {
             let baseline = self.rows.iter().find(|other| Some(other.name) == row.baseline);
-            let ratio = baseline.map(|baseline| format!("{:.2} × {}", row.median() / baseline.median(), baseline.name));
-            let [fastest, slowest] = [f64::min, f64::max].map(|pick| row.milliseconds.iter().copied().fold(row.median(), pick));
-            println!("| {} | {:.1} ms | {fastest:.1} | {slowest:.1} | {} |", row.name, row.median(), ratio.unwrap_or_default());
+            let ratio = baseline.map(|baseline| {
+                format!("{:.2} × {}", row.median() / baseline.median(), baseline.name)
+            });
+            let [fastest, slowest] = [f64::min, f64::max]
+                .map(|pick| row.milliseconds.iter().copied().fold(row.median(), pick));
+            println!(
+                "| {} | {:.1} ms | {fastest:.1} | {slowest:.1} | {} |",
+                row.name,
+                row.median(),
+                ratio.unwrap_or_default()
+            );
         }
-        for arguments in [&["install", "--source", "../kb"][..], &["check"], &["update", "--prefix", "foo"]] {
+        for arguments in
+            [&["install", "--source", "../kb"][..], &["check"], &["update", "--prefix", "foo"]]
+        {
             if let Some(peak) = self.peak_mebibytes(arguments) {
                 println!("| peak memory of {} | {peak} MiB | | | |", arguments[0]);
             }
@@ -106,7 +147,8 @@ impl Bench {
 }
 
 fn is_on_path(program: &str) -> bool {
-    env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|folder| folder.join(program).is_file()))
+    env::var_os("PATH")
+        .is_some_and(|path| env::split_paths(&path).any(|folder| folder.join(program).is_file()))
 }
 
 fn main() -> Result<()> {

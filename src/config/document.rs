@@ -140,6 +140,9 @@ impl Document {
 }
 
 fn parse_object(text: &str, name: &str) -> Result<Map<String, Value>> {
+    if let Some(error) = jsonc::repeated_key(text, name) {
+        return Err(error.into());
+    }
     match jsonc::parse(text, name)? {
         Value::Object(object) => Ok(object),
         Value::Null => Ok(Map::new()),

@@ -4,6 +4,7 @@
 //! gives it two sides, and a killed run writes files that it never got to list there.
 
 use super::{Lock, LockedSource, Skill};
+use crate::skill::SKILL_FILE;
 use crate::tree::RelPath;
 
 #[derive(Default)]
@@ -40,6 +41,30 @@ impl History {
     /// The source called `name`, as it was last installed. An interrupted run has the last word.
     pub fn source(&self, name: &str) -> Option<&LockedSource> {
         self.journals.iter().rev().chain(&self.committed).find_map(|lock| lock.sources.get(name))
+    }
+
+    /// Forgets each former name whose folder in `target` now holds someone else's skill.
+    pub fn release_former_names(&mut self, target: &RelPath, exists: impl Fn(&RelPath) -> bool) {
+        let is_foreign = |name: &&String| {
+            let Ok(file) = RelPath::parse(name).map(|name| target.join(name).join(SKILL_FILE))
+            else {
+                return false;
+            };
+            exists(&file)
+                && !self
+                    .locks()
+                    .any(|lock| lock.files.contains_key(&file) || lock.left.contains_key(&file))
+        };
+        let taken: Vec<String> = self
+            .committed
+            .iter()
+            .flat_map(|lock| lock.former.keys())
+            .filter(is_foreign)
+            .cloned()
+            .collect();
+        for lock in &mut self.committed {
+            lock.former.retain(|name, _| !taken.contains(name));
+        }
     }
 
     /// Makes the files of `add` registries count as skillctl's, so that unedited ones can go.

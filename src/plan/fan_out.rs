@@ -32,9 +32,12 @@ impl Output {
             .collect();
         let linked: Vec<&Target> =
             bundle.registry.targets.iter().filter(|target| target.mode == Mode::Symlink).collect();
-        for name in top_level {
-            let link = Wanted::stamp(Stamp::Link(canonical.join(name)), Role::Managed);
-            entries.extend(linked.iter().map(|target| (target.path.join(name), link.clone())));
+        let links: Vec<_> = top_level
+            .into_iter()
+            .map(|name| (name, Wanted::stamp(Stamp::Link(canonical.join(name)), Role::Managed)))
+            .collect();
+        for target in &linked {
+            entries.extend(links.iter().map(|(name, link)| (target.path.join(name), link.clone())));
         }
         let targets = written.iter().chain(&linked).filter(|_| !bundle.files.is_empty());
         Self { entries, targets: targets.map(|target| target.path.clone()).collect(), problems }
@@ -53,7 +56,7 @@ pub fn assemble(outputs: Vec<Output>, desired: &mut Desired) {
         }
     }
     // By segments, a path comes right before everything that needs it as a folder.
-    entries.sort_by(|(a, _), (b, _)| a.segments().cmp(b.segments()));
+    entries.sort_by(|(a, _), (b, _)| a.cmp_by_segments(b));
     for [(path, first), (next, second)] in entries.array_windows() {
         if next.is_within(path) {
             desired

@@ -22,6 +22,18 @@ pub fn edits(skill: &NamedSkill, text: &str) -> Vec<Edit> {
     frontmatter.trimming().into_iter().chain(naming).chain(quoting).collect()
 }
 
+/// In a SKILL.md that is not UTF-8, only the name is set. Bytes outside ASCII are stepped over.
+pub fn name_in_other_encoding(skill: &NamedSkill) -> Option<Edit> {
+    let masked: String = skill
+        .skill_file
+        .file
+        .bytes()?
+        .iter()
+        .map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' })
+        .collect();
+    Frontmatter::parse(&masked)?.naming(&masked, &skill.name).filter(|edit| edit.text.is_ascii())
+}
+
 /// What is wrong with a skill, given its SKILL.md after every stage.
 pub fn problems(bundle: &Bundle, skill: &NamedSkill, installed: &File) -> Vec<Diagnostic> {
     let mut problems = skill.skill_file.problems(&skill.skill_path);
@@ -29,7 +41,7 @@ pub fn problems(bundle: &Bundle, skill: &NamedSkill, installed: &File) -> Vec<Di
     if let (Some(frontmatter), Some(text)) =
         (&skill.skill_file.frontmatter, skill.skill_file.file.text())
     {
-        let edits = installed.edits().map_or(&[][..], |(_, edits)| edits);
+        let edits = &installed.edits().map(|(_, edits)| edits).unwrap_or_default();
         problems.extend(long_description(frontmatter, text, edits));
         problems.extend(broken_by_edits(skill, frontmatter, installed, edits));
     }

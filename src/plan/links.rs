@@ -18,6 +18,8 @@ pub struct Places<'a> {
     skill_targets: &'a [Target],
     /// The folder of each skill below a target.
     skill_folders: HashSet<&'a str>,
+    /// For the source folder of each skill that stays from a skipped registry, its installed one.
+    skipped: HashMap<&'a str, &'a RelPath>,
     /// For each former name, the folder that the skill has now.
     successors: HashMap<&'a str, &'a str>,
 }
@@ -46,10 +48,20 @@ impl<'a> Places<'a> {
             Former::Removed(_) => None,
         };
         let successors = former.iter().filter_map(successor).collect();
+        let is_skipped = |skill: &Skill| {
+            skill.collection.is_none()
+                && !bundles.iter().any(|bundle| skill.path.is_within(&bundle.registry.source))
+        };
+        let skipped = skills
+            .iter()
+            .filter(|(_, skill)| is_skipped(skill))
+            .map(|(folder, skill)| (skill.path.as_str(), folder))
+            .collect();
         Self {
             bundles,
             skill_targets: &registry.targets,
             skill_folders: folders.into_values().collect(),
+            skipped,
             successors,
         }
     }
@@ -59,6 +71,7 @@ impl<'a> Places<'a> {
             bundles: std::slice::from_ref(bundle),
             skill_targets: &[],
             skill_folders: HashSet::new(),
+            skipped: HashMap::new(),
             successors: HashMap::new(),
         }
     }
@@ -149,7 +162,15 @@ impl<'a> Places<'a> {
         let has_moved = bundle.registry.renames()
             || (bundle.registry.has_skills() && !named.is_within(&bundle.registry.source));
         let in_project = (has_moved && bundle.collection.is_none()).then(|| named.clone());
-        canonical_place(self.bundles.iter(), named).or_else(|| self.successor(named)).or(in_project)
+        canonical_place(self.bundles.iter(), named)
+            .or_else(|| self.skipped_place(named))
+            .or_else(|| self.successor(named))
+            .or(in_project)
+    }
+
+    fn skipped_place(&self, path: &RelPath) -> Option<RelPath> {
+        path.ancestors()
+            .find_map(|folder| Some(self.skipped.get(folder)?.join(path.below(folder)?)))
     }
 
     fn is_in_skill(&self, path: &RelPath) -> bool {

@@ -116,7 +116,7 @@ fn skipped_skills(inputs: Inputs<'_>) -> BTreeMap<RelPath, Skill> {
 fn add_name_map(desired: &mut Desired) {
     let mut skills: Vec<&Skill> = desired.skills.values().collect();
     skills.sort_by(|a, b| {
-        a.collection.cmp(&b.collection).then_with(|| a.path.segments().cmp(b.path.segments()))
+        a.collection.cmp(&b.collection).then_with(|| a.path.cmp_by_segments(&b.path))
     });
     let mut names = name_map::NameMap::new();
     for skill in skills {

@@ -14,6 +14,7 @@ use super::{Desired, Inputs, succession};
 use crate::config::{Registry, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::lock::{Former, History, Skill};
+use crate::skill::not_text;
 use crate::text::markdown;
 use crate::tree::{File, RelPath, Tree};
 
@@ -55,7 +56,10 @@ fn mend(
     file: &File,
     problems: &mut Vec<Diagnostic>,
 ) -> Option<File> {
-    let text = file.text()?;
+    let Some(text) = file.text() else {
+        problems.extend(not_text(file));
+        return None;
+    };
     let found = catalog.find(text, registry);
     if found.is_empty() && !markdown::may_have_links(text) {
         return None;

@@ -12,6 +12,8 @@ use crate::text::words::shell_quote;
 use crate::text::{Edit, Lines};
 use crate::tree::RelPath;
 
+pub const REMOVED_SKILL: &str = "removed-skill";
+
 /// Every name that the files of one source can call a skill by.
 pub struct Catalog<'a> {
     names: Names<Meaning<'a>>,
@@ -188,7 +190,7 @@ impl<'a> Meaning<'a> {
             (Some(Former::Now(name)), _) => Ok(name),
             (Some(Former::Removed(_)), _) if self.skills.is_empty() => {
                 let warning = Diagnostic::warning(
-                    "removed-skill",
+                    REMOVED_SKILL,
                     format!("`/{written}` calls a skill that has left the source"),
                 );
                 Err(warning.help("remove or replace the reference; if it is no skill call, list the name in `rewriteIgnore`").into())

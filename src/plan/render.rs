@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::skill::not_text;
 use crate::text::references::is_name_char;
 use crate::text::{Lines, markdown};
-use crate::tree::{File, is_text};
+use crate::tree::{File, RelPath, is_text};
 
 const SCRIPT_EXTENSIONS: [&str; 12] =
     ["sh", "bash", "zsh", "ps1", "py", "rb", "pl", "js", "mjs", "cjs", "ts", "php"];
@@ -53,7 +53,8 @@ impl<'a> Renderer<'a> {
             if entries.first().is_some_and(|(path, _)| inputs.project_files.contains_key(path)) {
                 problems.retain(Diagnostic::is_error);
             }
-            (entries, self.attribute(problems, placed))
+            self.attribute(&mut problems, placed, entries.first().map(|(path, _)| path));
+            (entries, problems)
         };
         let (entries, problems): (Vec<_>, Vec<_>) =
             bundle.files.par_iter().map(render_file).unzip();
@@ -112,7 +113,16 @@ impl<'a> Renderer<'a> {
         problems: &mut Vec<Diagnostic>,
     ) -> Vec<File> {
         let Some(text) = placed.source.is_markdown().then(|| file.text()).flatten() else {
-            return vec![file.clone(); targets.len()];
+            let skill = placed
+                .skill
+                .map(|index| &self.bundle.skills[index])
+                .filter(|skill| skill.skill_path == *placed.source);
+            return vec![
+                file.edited(
+                    skill.and_then(frontmatter::name_in_other_encoding).into_iter().collect()
+                );
+                targets.len()
+            ];
         };
         let skill = placed.skill.map(|index| &self.bundle.skills[index]);
         let found = self
@@ -147,12 +157,26 @@ impl<'a> Renderer<'a> {
     }
 
     /// Names the file that each problem is in: the source file, where it can be mended.
-    fn attribute(&self, mut problems: Vec<Diagnostic>, placed: &Placed<'_>) -> Vec<Diagnostic> {
-        for problem in &mut problems {
-            problem.path = Some(self.bundle.show(placed.source));
+    fn attribute(
+        &self,
+        problems: &mut [Diagnostic],
+        placed: &Placed<'_>,
+        installed: Option<&RelPath>,
+    ) {
+        for problem in problems {
+            let source = self.bundle.show(placed.source);
             problem.skill = placed.skill.map(|index| self.bundle.skills[index].name.clone());
+            // A call that leads nowhere hurts where the agent reads it.
+            match installed.filter(|installed| {
+                problem.code == references::REMOVED_SKILL && *installed != placed.source
+            }) {
+                Some(installed) => {
+                    problem.message += &format!(" (from {source})");
+                    problem.path = Some(installed.to_string());
+                }
+                None => problem.path = Some(source),
+            }
         }
-        problems
     }
 }
 

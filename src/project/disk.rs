@@ -17,6 +17,7 @@ use crate::diagnostic::{IoContext, Result};
 use crate::lock::{History, Stamp};
 use crate::plan::Desired;
 use crate::reconcile::{Actual, Observer};
+use crate::source::read_file;
 use crate::tree::{Digest, File, RelPath};
 use crate::{limits, paths};
 
@@ -95,10 +96,6 @@ impl<'a> Disk<'a> {
     pub fn link_text(&self, path: &RelPath, target: &RelPath) -> PathBuf {
         let link = self.locate(path);
         paths::relative(&self.locate(target), link.parent().unwrap_or(&link))
-    }
-
-    pub fn read(&self, path: &RelPath) -> Result<File> {
-        crate::source::read_file(&self.locate(path))
     }
 
     /// The outermost folder above `path` that does not exist yet, not passing its target.
@@ -220,6 +217,10 @@ impl Observer for Disk<'_> {
             Ok(_) => Ok(Actual::Foreign),
         };
         observed.or_else(|cause| Err(cause).cannot("read", &self.locate(path)))
+    }
+
+    fn read(&self, path: &RelPath) -> Result<File> {
+        read_file(&self.locate(path))
     }
 
     fn unalias(&self, path: &RelPath) -> RelPath {

@@ -8,7 +8,7 @@ use super::table::Table;
 use super::{LinkPolicy, Observer};
 use crate::diagnostic::Result;
 use crate::lock::Stamp;
-use crate::plan::Wanted;
+use crate::plan::{Role, Wanted};
 use crate::tree::{PathMap, RelPath};
 
 /// Returns whether any of git's placeholders is to be replaced.
@@ -34,7 +34,9 @@ pub fn expand(table: &mut Table, policy: LinkPolicy, disk: &impl Observer) -> Re
         let copies: Vec<(RelPath, Row)> = link
             .links()
             .into_iter()
-            .flat_map(|target| copies_of(table, &path, target, link.wanted_link() == Some(target)))
+            .flat_map(|target| {
+                copies_of(table, &path, target, link.wanted_link() == Some(target), disk)
+            })
             .collect();
         if !matches!(link.actual(), Actual::Folder(_)) {
             // What stands there gives way, and may do so silently if it is the link itself.
@@ -43,10 +45,14 @@ pub fn expand(table: &mut Table, policy: LinkPolicy, disk: &impl Observer) -> Re
             table.rows.insert(path, link);
         }
         for (path, copy) in copies {
+            let is_kept = table.kept.covers(&path);
             let row = table.rows.entry(path).or_default();
             row.wanted = copy.wanted.or(row.wanted.take());
             row.retention = copy.retention;
             row.written.extend(copy.written);
+            if is_kept {
+                row.keep();
+            }
         }
     }
     Ok(has_placeholders)
@@ -85,7 +91,7 @@ fn is_copy(table: &Table, path: &RelPath, row: &Row, disk: &impl Observer) -> Re
         }
         (Actual::Present(Stamp::File { .. }), Some(_)) if row.is_pristine() => Ok(false),
         (Actual::Folder(_) | Actual::Present(Stamp::File { .. }), Some(target)) => {
-            for (path, copy) in copies_of(table, path, target, true) {
+            for (path, copy) in copies_of(table, path, target, true, disk) {
                 let actual = Some(disk.observe(&path, &[])?);
                 let copy = Row { actual, ..copy };
                 if copy.is_pristine()
@@ -106,9 +112,16 @@ fn copies_of(
     path: &RelPath,
     target: &RelPath,
     is_wanted: bool,
+    disk: &impl Observer,
 ) -> Vec<(RelPath, Row)> {
-    let copy = |(original, row): (&RelPath, &Row)| {
-        let wanted: Option<Wanted> = row.wanted.clone().filter(|_| is_wanted);
+    let copy = |(original, row): (&RelPath, &Box<Row>)| {
+        // A link would show the project's own version of a kept file, so a copy starts as that.
+        let is_kept_file = table.kept.covers(original)
+            && matches!(row.actual(), Actual::Present(Stamp::File { .. }));
+        let kept = || {
+            Some(Wanted::file(is_kept_file.then(|| disk.read(original).ok())??, Role::Added, None))
+        };
+        let wanted = row.wanted.clone().or_else(kept).filter(|_| is_wanted);
         let copy = Row {
             wanted,
             written: row.written.clone(),

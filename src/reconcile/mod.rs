@@ -14,15 +14,17 @@ use table::Table;
 
 use crate::config::{Behavior, Settings};
 use crate::diagnostic::Result;
-use crate::lock::{History, Stamp};
+use crate::lock::{Former, History, Stamp};
 use crate::plan::{Desired, Wanted};
-use crate::tree::RelPath;
+use crate::tree::{File, RelPath};
 
 /// A read-only view of the project.
 pub trait Observer: Sync {
     /// What is at `path`. A link or git's placeholder for one is recognised only when it leads
     /// to one of `links`.
     fn observe(&self, path: &RelPath, links: &[&RelPath]) -> Result<Actual>;
+
+    fn read(&self, path: &RelPath) -> Result<File>;
 
     /// The one name of `path`, where several targets are links to the same folder.
     fn unalias(&self, path: &RelPath) -> RelPath;
@@ -124,7 +126,7 @@ pub fn retention(
         let skill = history.skill_at(path);
         skill.is_some_and(|skill| {
             skill.collection.is_some()
-                || matches!(desired.former.get(&skill.name), Some(crate::lock::Former::Now(_)))
+                || matches!(desired.former.get(&skill.name), Some(Former::Now(_)))
         })
     };
     let stays =

@@ -72,8 +72,14 @@ impl Row {
         links
     }
 
+    pub fn keep(&mut self) {
+        (self.wanted, self.is_mended, self.retention) = (None, false, Some(Retention::Leave));
+    }
+
     pub fn claim(&mut self, stamp: Stamp) {
         if !self.written.contains(&stamp) {
+            // Nearly every row has just one.
+            self.written.reserve_exact(1);
             self.written.push(stamp);
         }
     }

@@ -12,9 +12,20 @@ use crate::plan::{Desired, Role, Wanted};
 use crate::tree::{PathMap, RelPath};
 
 pub struct Table {
-    pub rows: BTreeMap<RelPath, Row>,
+    /// Boxed, since a tree that is filled in order leaves half of its slots empty.
+    pub rows: BTreeMap<RelPath, Box<Row>>,
     /// Obstacles that may go without a backup if they are what is given here.
     pub replaceable: BTreeMap<RelPath, Stamp>,
+    pub kept: Kept,
+}
+
+/// The files and folders that the config keeps.
+pub struct Kept(BTreeSet<RelPath>);
+
+impl Kept {
+    pub fn covers(&self, path: &RelPath) -> bool {
+        !self.0.is_empty() && path.ancestors().any(|ancestor| self.0.contains(ancestor))
+    }
 }
 
 impl Table {
@@ -38,10 +49,13 @@ impl Table {
             let list = if path == *logical { &mut own } else { &mut aliased };
             list.push((
                 path,
-                Row { wanted: Some(Wanted { stamp, ..wanted.clone() }), ..Row::default() },
+                Box::new(Row {
+                    wanted: Some(Wanted { stamp, ..wanted.clone() }),
+                    ..Row::default()
+                }),
             ));
         }
-        let mut rows: BTreeMap<RelPath, Row> = own.into_iter().collect();
+        let mut rows: BTreeMap<RelPath, Box<Row>> = own.into_iter().collect();
         for (path, row) in aliased {
             rows.entry(path).or_insert(row);
         }
@@ -58,17 +72,16 @@ impl Table {
             (row.wanted, row.is_mended) =
                 (Some(Wanted::file(file.clone(), Role::Added, None)), true);
         }
-        let kept: BTreeSet<RelPath> =
-            rules.settings.keep.iter().map(|path| disk.unalias(path)).collect();
+        let kept = Kept(rules.settings.keep.iter().map(|path| disk.unalias(path)).collect());
         for (path, row) in &mut rows {
-            if !kept.is_empty() && path.ancestors().any(|ancestor| kept.contains(ancestor)) {
-                (row.wanted, row.is_mended, row.retention) = (None, false, Some(Retention::Leave));
+            if kept.covers(path) {
+                row.keep();
             } else if row.wanted.is_none() {
                 row.retention = Some((rules.retention)(path))
                     .filter(|retention| *retention != Retention::Delete);
             }
         }
-        Self { rows, replaceable: BTreeMap::new() }
+        Self { rows, replaceable: BTreeMap::new(), kept }
     }
 
     /// Looks at every path that has not been seen yet.
@@ -86,7 +99,7 @@ impl Table {
             Actual::Blocked(obstacle) if row.wanted.is_some() => Some(obstacle.clone()),
             _ => None,
         };
-        for path in self.rows.values().filter_map(obstacle).collect::<BTreeSet<_>>() {
+        for path in self.rows.values().filter_map(|row| obstacle(row)).collect::<BTreeSet<_>>() {
             let known = self.replaceable.remove(&path);
             let row = self.rows.entry(path).or_default();
             row.is_obstacle = true;

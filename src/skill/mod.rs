@@ -87,7 +87,7 @@ impl SkillFile {
 /// The warning for a Markdown file that cannot be rewritten without a guess at its encoding.
 pub fn not_text(file: &File) -> Option<Diagnostic> {
     let line = encoding::decode(&file.bytes()?).err().map_or(1, |error| error.line);
-    let message = "not UTF-8, so it is copied as it is, with no name, link or reference rewritten";
+    let message = "not UTF-8, so its links and references are not rewritten";
     Some(Diagnostic::warning("encoding", message).at_line(line).help("save the file as UTF-8"))
 }
 

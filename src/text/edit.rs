@@ -22,18 +22,47 @@ impl Edit {
     }
 }
 
-/// Applies `edits`, which are in order. Of two that overlap, the first wins.
-pub fn splice(original: &[u8], edits: &[Edit]) -> Vec<u8> {
-    let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
-    let mut spliced = Vec::with_capacity(original.len() + added);
-    let mut copied = 0;
-    for edit in edits {
-        if edit.span.start >= copied {
-            spliced.extend_from_slice(&original[copied..edit.span.start]);
-            spliced.extend_from_slice(edit.text.as_bytes());
-            copied = edit.span.end;
-        }
+/// Edits in order, in a third of the memory, since a plan holds those of every file.
+pub struct PackedEdits {
+    /// The start and end of each span, and the length of its text. No file is near 4 GiB.
+    spans: Box<[[u32; 3]]>,
+    texts: Box<str>,
+}
+
+impl PackedEdits {
+    pub fn new(edits: &[Edit]) -> Self {
+        let spans = edits.iter().map(|edit| {
+            [edit.span.start, edit.span.end, edit.text.len()].map(|number| number as u32)
+        });
+        let texts: Vec<&str> = edits.iter().map(|edit| edit.text.as_str()).collect();
+        Self { spans: spans.collect(), texts: texts.concat().into() }
     }
-    spliced.extend_from_slice(&original[copied..]);
-    spliced
+
+    pub fn iter(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
+        self.spans.iter().scan(&*self.texts, |texts, &[start, end, length]| {
+            let text;
+            (text, *texts) = texts.split_at(length as usize);
+            Some((start as usize..end as usize, text))
+        })
+    }
+
+    /// Of two edits that overlap, the first wins.
+    pub fn apply(&self, original: &[u8]) -> Vec<u8> {
+        let mut spliced = Vec::with_capacity(original.len() + self.texts.len());
+        let mut copied = 0;
+        for (span, text) in self.iter() {
+            if span.start >= copied {
+                spliced.extend_from_slice(&original[copied..span.start]);
+                spliced.extend_from_slice(text.as_bytes());
+                copied = span.end;
+            }
+        }
+        spliced.extend_from_slice(&original[copied..]);
+        spliced
+    }
+}
+
+/// Applies `edits`, which are in order.
+pub fn splice(original: &[u8], edits: &[Edit]) -> Vec<u8> {
+    PackedEdits::new(edits).apply(original)
 }

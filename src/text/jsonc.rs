@@ -1,10 +1,11 @@
 //! JSON as people save it: with comments, trailing commas, a byte-order mark, or in UTF-16.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::errors::ParseError;
+use jsonc_parser::{ParseOptions, ast};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -34,23 +35,31 @@ pub fn decode(bytes: &[u8], file: impl Display) -> Result<String> {
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str, file: impl Display) -> Result<T> {
-    jsonc_parser::parse_to_serde_value(text, &OPTIONS).map_err(|error| invalid(&error, file).into())
+    jsonc_parser::parse_to_serde_value(text, &OPTIONS)
+        .map_err(|error| invalid(&error, text, file).into())
 }
 
 /// Like [`parse`], for text whose commas a line-by-line merge may have lost.
 pub fn parse_merged<T: DeserializeOwned>(text: &str, file: impl Display) -> Result<T> {
     let options = ParseOptions { allow_missing_commas: true, ..OPTIONS };
-    jsonc_parser::parse_to_serde_value(text, &options).map_err(|error| invalid(&error, file).into())
+    jsonc_parser::parse_to_serde_value(text, &options)
+        .map_err(|error| invalid(&error, text, file).into())
 }
 
 pub fn read<T: DeserializeOwned>(bytes: &[u8], file: impl Display) -> Result<T> {
     parse(&decode(bytes, &file)?, file)
 }
 
-fn invalid(error: &ParseError, file: impl Display) -> Diagnostic {
-    Diagnostic::error("invalid-json", error.kind().to_string())
-        .in_file(file)
-        .at_line(error.line_display())
+fn invalid(error: &ParseError, text: &str, file: impl Display) -> Diagnostic {
+    let line = error.line_display();
+    let problem = match text.lines().nth(line.saturating_sub(1)) {
+        Some(marker) if marker.starts_with("<<<<<<<") => {
+            Diagnostic::error("invalid-json", "git has left a merge conflict here")
+                .help("keep one side, and remove the markers")
+        }
+        _ => Diagnostic::error("invalid-json", error.kind().to_string()),
+    };
+    problem.in_file(file).at_line(line)
 }
 
 /// The line of the deepest of `keys` that the text has.
@@ -66,9 +75,34 @@ pub fn line_of(text: &str, keys: &[&str]) -> Option<usize> {
     Some(Lines::new(text).number(offset?))
 }
 
+/// The error for a key that one object has twice, where readers disagree on which counts.
+pub fn repeated_key(text: &str, file: impl Display) -> Option<Diagnostic> {
+    fn find<'a>(value: &'a ast::Value<'a>) -> Option<&'a ast::ObjectProp<'a>> {
+        if let Some(array) = value.as_array() {
+            return array.elements.iter().find_map(find);
+        }
+        let mut seen = HashSet::new();
+        let is_comment = |key: &str| key.starts_with(['/', '_', '#', '$']);
+        value.as_object()?.properties.iter().find_map(|property| {
+            let key = property.name.as_str();
+            if seen.insert(key) || is_comment(key) { find(&property.value) } else { Some(property) }
+        })
+    }
+    let tree = jsonc_parser::parse_to_ast(text, &Default::default(), &OPTIONS).ok()?.value?;
+    let property = find(&tree)?;
+    let error =
+        Diagnostic::error("invalid-json", format!("`{}` is set twice", property.name.as_str()));
+    Some(
+        error
+            .in_file(file)
+            .at_line(Lines::new(text).number(property.range.start))
+            .help("keep one of them"),
+    )
+}
+
 /// Sets the value at `keys`, or removes it, keeping comments, key order and line ends.
 pub fn set(text: &str, keys: &[&str], value: Option<&Value>, file: impl Display) -> Result<String> {
-    let root = CstRootNode::parse(text, &OPTIONS).map_err(|error| invalid(&error, file))?;
+    let root = CstRootNode::parse(text, &OPTIONS).map_err(|error| invalid(&error, text, file))?;
     if let Some((key, parents)) = keys.split_last() {
         let object = parents
             .iter()

@@ -10,7 +10,7 @@ pub mod references;
 pub mod words;
 mod yaml;
 
-pub use edit::{Edit, splice};
+pub use edit::{Edit, PackedEdits, splice};
 pub use lines::{Lines, line_end, lines_with_offsets};
 
 pub const BOM: &str = "\u{feff}";

@@ -1,6 +1,7 @@
 //! A relative path that cannot leave its root and is spelt the same on every OS.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -97,6 +98,14 @@ impl RelPath {
 
     pub fn segments(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
         self.0.split('/').filter(|segment| !segment.is_empty())
+    }
+
+    /// The order of a walk through the folders: `a/b` comes before `a-b`.
+    pub fn cmp_by_segments(&self, other: &Self) -> Ordering {
+        let (ours, theirs) = (self.0.as_bytes(), other.0.as_bytes());
+        let shared = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+        let rank = |path: &[u8]| path.get(shared).map(|&byte| (byte != b'/', byte));
+        rank(ours).cmp(&rank(theirs))
     }
 
     pub fn depth(&self) -> usize {

@@ -94,8 +94,10 @@ fn headline(report: &Report) -> (Style, &'static str, String) {
 
 /// Whether every skill was written and nothing was there before.
 fn is_fresh(report: &Report) -> bool {
+    let all_added =
+        report.skill_changes.iter().all(|change| matches!(change, SkillChange::Added { .. }));
     report.skill_changes.len() == report.skills.len()
-        && report.changes.iter().all(|change| change.action == Action::Created)
+        && (all_added || report.changes.iter().all(|change| change.action == Action::Created))
 }
 
 fn write_skill_changes(report: &Report, page: &mut Page) {

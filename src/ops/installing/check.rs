@@ -58,13 +58,20 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
         },
         Err(error) if error.has_code(UNAVAILABLE) && !run.history.committed.is_empty() => {
             report.source_checked = false;
-            run.diagnostics.push(source_not_checked(options, &error));
+            run.diagnostics.push(source_not_checked(&run, &error));
             (Loaded::empty(run.configs.settings()?), Desired::from_lock(&run.history.committed[0]))
         }
         Err(error) => return Err(error),
     };
     report.diagnostics =
         [run.take_diagnostics(), std::mem::take(&mut desired.diagnostics)].concat();
+    if !run.history.journals.is_empty() {
+        let warning = Diagnostic::warning(
+            "interrupted",
+            "an earlier run was stopped before it had finished; the next one finishes its work",
+        );
+        report.diagnostics.push(warning);
+    }
     report.diagnostics.retain(|diagnostic| diagnostic.code != "config-outranks");
 
     let disk = Disk::new(&run.project, &desired, &run.history)?;
@@ -100,14 +107,23 @@ fn is_drift(difference: &Difference, run: &Run<'_>) -> bool {
         && (difference.is_claimed || run.history.committed.is_empty()))
 }
 
-fn source_not_checked(options: &Options, error: &Error) -> Diagnostic {
-    let severity = if options.strict { Severity::Error } else { Severity::Warning };
+fn source_not_checked(run: &Run<'_>, error: &Error) -> Diagnostic {
+    let is_remote = run
+        .history
+        .locks()
+        .flat_map(|lock| lock.sources.values())
+        .any(|locked| locked.pin.is_some());
+    let severity = if run.options.strict { Severity::Error } else { Severity::Warning };
     let finding = Diagnostic::new(
         severity,
         "source-not-checked",
         format!("the source was not checked, only the lock: {error}"),
     );
-    if options.offline { finding.help("`--fetch` lets `check` use the network") } else { finding }
+    if run.options.offline && is_remote {
+        finding.help("`--fetch` lets `check` use the network")
+    } else {
+        finding
+    }
 }
 
 impl Run<'_> {
@@ -121,7 +137,7 @@ impl Run<'_> {
         }
         // `--source` may name another copy of the same source, which is no change to the config.
         let digests =
-            [self.configs_as_read.settings()?.digest(), self.configs.settings()?.digest()];
+            [self.config_digest(&self.configs_as_read)?, self.config_digest(&self.configs)?];
         let is_changed = self
             .history
             .committed

@@ -104,6 +104,11 @@ impl Configs {
         Ok(self.resolve(&Layer::default())?.0)
     }
 
+    /// The files, weakest first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.documents().into_iter().map(|document| document.name.as_str())
+    }
+
     fn documents(&self) -> Vec<&Document> {
         [&self.project].into_iter().chain(&self.explicit).collect()
     }

@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use crate::lock::Stamp;
 use crate::project::Disk;
-use crate::reconcile::Actual;
+use crate::reconcile::{Actual, Observer};
 use crate::tree::{File, RelPath, is_text};
 
 /// After this long the diff is still right, but may not be the shortest.

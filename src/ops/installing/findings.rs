@@ -33,7 +33,7 @@ impl Describer<'_> {
             .filter(|_| *verdict != Verdict::Missing);
         finding.diff = file
             .and_then(|file| diff::short(self.disk, path, actual, file))
-            .or_else(|| summary(difference));
+            .or_else(|| summary(difference, self.disk));
         finding.line = finding.diff.as_deref().and_then(diff::first_line);
         if matches!(verdict, Verdict::Edited | Verdict::Conflict) {
             finding.help = Some(self.how_to_keep(difference, skill));
@@ -128,7 +128,9 @@ impl Describer<'_> {
     fn how_to_keep(&self, difference: &Difference, skill: Option<&Skill>) -> String {
         let skills = self.loaded.settings.skills();
         let overridable = skill
-            .filter(|skill| skill.collection.is_none() && difference.is_claimed)
+            .filter(|skill| {
+                skill.collection.is_none() && difference.is_claimed && !difference.wants_link()
+            })
             .and_then(|skill| Some((skill, skill.path.below(&skills.source)?)));
         let Some((skill, below)) = overridable else {
             return "`--force` backs it up and goes on; `--keep` makes it the project's own"
@@ -157,7 +159,7 @@ impl Describer<'_> {
 }
 
 /// Expected against actual, where there are no two texts to compare.
-fn summary(difference: &Difference) -> Option<String> {
+fn summary(difference: &Difference, disk: &Disk<'_>) -> Option<String> {
     let stamp = |stamp: &Stamp| match stamp {
         Stamp::Link(target) => format!("a link to {target}"),
         Stamp::File { digest, executable } => format!(
@@ -170,7 +172,10 @@ fn summary(difference: &Difference) -> Option<String> {
         _ if matches!(difference.verdict, Verdict::Missing | Verdict::Stale) => return None,
         Actual::Present(present) => stamp(present),
         Actual::Folder(_) => "a folder".to_owned(),
-        _ => "another link, or a special file".to_owned(),
+        _ => disk.locate(&difference.path).read_link().map_or_else(
+            |_| "a special file".to_owned(),
+            |text| format!("a link to {}", text.display()),
+        ),
     };
     Some(format!("-expected {}\n+found {actual}", stamp(&difference.wanted.as_ref()?.stamp)))
 }

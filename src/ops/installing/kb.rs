@@ -145,7 +145,16 @@ impl Run<'_> {
             Ok(_) if layer.is_empty() && Layer::has_registries(&document) && unknown.is_empty() => {
                 vec![Diagnostic::error("kb-config", "it sets nothing that a source may set")]
             }
-            Ok(_) => return Ok(layer),
+            Ok(_) => {
+                let names = ["built-in", &document.name]
+                    .into_iter()
+                    .chain(self.configs.names())
+                    .collect::<Vec<_>>();
+                let note =
+                    Diagnostic::note("kb-config", format!("Configuration: {}", names.join(" < ")));
+                self.diagnostics.extend((!layer.is_empty()).then_some(note));
+                return Ok(layer);
+            }
         };
         self.diagnostics.extend(
             faults

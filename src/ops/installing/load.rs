@@ -1,12 +1,14 @@
 //! Reading everything that the planner needs.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::{Run, kb};
 use crate::agents::Scope;
 use crate::config::{Behavior, KB, Layer, Mode, Registry, SKILLS_REGISTRY, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::{History, LockedSource};
+use crate::paths;
 use crate::plan::{Inputs, LoadedCollection};
 use crate::skill::is_skill_file;
 use crate::source::{Source, Spec};
@@ -86,7 +88,7 @@ impl Run<'_> {
             .transpose()?
             .unwrap_or_default();
         let (settings, warnings) = self.configs.resolve(&kb_layer)?;
-        self.diagnostics.extend(warnings);
+        self.diagnostics.extend(warnings.into_iter().chain(odd_prefixes(&settings)));
 
         let mut loaded = Loaded { kb_layer, kb_is_project, ..Loaded::empty(settings) };
         if let Some(source) = source {
@@ -94,20 +96,23 @@ impl Run<'_> {
         }
         if !loaded.settings.skips(loaded.settings.skills()) {
             for (name, config) in loaded.settings.collections.clone() {
+                let spelt = self.spelling(&config.source)?;
                 let source =
                     self.open_source(&name, &Spec::parse(&config.source, &self.own_folder())?)?;
                 loaded.collections.push(self.load_collection(&name, config, &source, &loaded)?);
-                loaded.sources.insert(name, self.locked(&source));
+                loaded.sources.insert(name, LockedSource { source: spelt, pin: source.pin });
             }
         }
         Ok(loaded)
     }
 
-    fn locked(&self, source: &Source) -> LockedSource {
-        LockedSource {
-            source: source.spec.saved(self.project.source_base()),
-            pin: source.pin.clone(),
-        }
+    /// A source of the config as the lock has it: without credentials, and without regard to
+    /// slashes or to where links lead on this machine.
+    pub(super) fn spelling(&self, written: &str) -> Result<String> {
+        Ok(match Spec::parse(written, &self.own_folder())? {
+            Spec::Local(_) => paths::spell(Path::new(&written.trim().replace('\\', "/"))),
+            spec => spec.saved(None),
+        })
     }
 
     fn load_kb(&mut self, source: &Source, loaded: &mut Loaded) -> Result<()> {
@@ -125,7 +130,7 @@ impl Run<'_> {
             .collect();
         self.refuse_kb_in_target(source, loaded)?;
 
-        let shown = self.locked(source).source;
+        let shown = self.spelling(loaded.settings.source.as_deref().unwrap_or("."))?;
         if !loaded.kb_is_project && !kb::is_kb(source, &loaded.settings)? {
             let error = Diagnostic::error(
                 "empty-source",
@@ -145,7 +150,9 @@ impl Run<'_> {
         if !loaded.kb_is_project {
             self.overlay(&mut loaded.kb, &loaded.settings.skills().source)?;
         }
-        loaded.sources.insert(KB.to_owned(), self.locked(source));
+        loaded
+            .sources
+            .insert(KB.to_owned(), LockedSource { source: shown, pin: source.pin.clone() });
         if !at_user_level {
             self.read_project_files(loaded)?;
         }
@@ -219,4 +226,23 @@ impl Run<'_> {
         loaded.project_files = files;
         Ok(())
     }
+}
+
+/// pair-cli allows such a prefix, so it only warns.
+fn odd_prefixes(settings: &Settings) -> impl Iterator<Item = Diagnostic> {
+    let prefixes = settings
+        .collections
+        .values()
+        .map(|collection| &collection.prefix)
+        .chain([&settings.skills().prefix]);
+    let is_odd = |prefix: &&str| {
+        prefix.contains(|c: char| c.is_uppercase() || !(c.is_alphanumeric() || c == '-'))
+    };
+    prefixes.map(|prefix| prefix.as_str()).filter(is_odd).map(|prefix| {
+        let warning = Diagnostic::warning(
+            "odd-prefix",
+            format!("the prefix `{prefix}` gives names that some agents refuse"),
+        );
+        warning.help("use lower-case letters, digits and hyphens")
+    })
 }

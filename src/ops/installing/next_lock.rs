@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::Run;
+use super::configs::Configs;
 use super::load::Loaded;
 use crate::diagnostic::Result;
 use crate::lock::{Lock, Stamp};
 use crate::paths;
 use crate::plan::{Desired, Role};
 use crate::reconcile::Comparison;
-use crate::tree::RelPath;
+
+use crate::tree::{Digest, RelPath};
 
 impl Run<'_> {
     /// It follows from the plan and the committed lock, so that every clone gets the same.
@@ -32,7 +34,7 @@ impl Run<'_> {
             comparison.left.get(path).is_some_and(|exists| *exists || !self.moves_pins)
         };
         let mut lock = Lock {
-            config: Some(self.configs.settings()?.digest()),
+            config: Some(self.config_digest(&self.configs)?),
             sources: loaded.sources.clone(),
             targets: desired.targets.clone(),
             skills: desired.skills.clone(),
@@ -50,6 +52,19 @@ impl Run<'_> {
             lock.targets.extend(still_used);
         }
         Ok(lock)
+    }
+
+    /// The digest of the settings, with each source in its one spelling.
+    pub(super) fn config_digest(&self, configs: &Configs) -> Result<Digest> {
+        let mut settings = configs.settings()?;
+        for source in settings
+            .source
+            .iter_mut()
+            .chain(settings.collections.values_mut().map(|collection| &mut collection.source))
+        {
+            *source = self.spelling(source)?;
+        }
+        Ok(settings.digest())
     }
 
     /// What only this checkout knows on top of `lock`, if anything: older files that it still holds.

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, any_error};
 use crate::lock::{Former, History, Lock, Skill};
 use crate::plan::Desired;
 use crate::text::Lines;
-use crate::tree::RelPath;
+use crate::tree::{PathMap, RelPath};
 
 /// The result of [`install`](crate::install) and [`update`](crate::update).
 #[derive(Debug, Default, Serialize)]
@@ -121,9 +121,12 @@ pub fn skill_changes<'a>(
     written: impl Iterator<Item = &'a RelPath>,
 ) -> Vec<SkillChange> {
     let touched: HashSet<&str> = written.flat_map(RelPath::folders).collect();
+    let is_kept = |folder: &RelPath| {
+        lock.left.holds(folder) && !history.shared().any(|old| old.left.holds(folder))
+    };
     // A skill that only the lock had, as in a fresh clone, was not there to be renamed or removed.
     let is_gone = |(folder, _): &(&RelPath, &Skill)| {
-        !lock.skills.contains_key(*folder) && touched.contains(folder.as_str())
+        !lock.skills.contains_key(*folder) && (touched.contains(folder.as_str()) || is_kept(folder))
     };
     let mut gone: Vec<&Skill> = history
         .locks()

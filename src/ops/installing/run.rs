@@ -6,15 +6,19 @@ use super::Options;
 use super::configs::Configs;
 use super::load::Loaded;
 use super::takeover::{self, Takeover};
+use crate::config::own;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::{History, Stamp};
 use crate::paths;
 use crate::plan::{self, Desired, Renames};
 use crate::progress::Progress;
 use crate::project::{Disk, Project, RunLock, read_history};
-use crate::reconcile::{self, Actual, Comparison, LinkPolicy, Retention, Rules, Verdict};
+use crate::reconcile::{
+    self, Actual, Comparison, Difference, LinkPolicy, Observer, Retention, Rules, Verdict,
+};
 use crate::source::{Fetch, Network, Source, Spec};
-use crate::tree::{RelPath, Tree};
+use crate::text::encoding;
+use crate::tree::{File, RelPath, Tree};
 
 pub struct Run<'a> {
     pub options: &'a Options,
@@ -100,8 +104,11 @@ impl<'a> Run<'a> {
         let moves = self.moves_pins
             && (only.is_empty() || only.iter().any(|only| only == name))
             && (spec.is_local() || !offline);
-        let saved = spec.saved(self.project.source_base());
-        let locked = self.history.source(name).filter(|locked| !moves && locked.source == saved);
+        let is_same = |written: &str| {
+            Spec::parse(written, &self.own_folder())
+                .is_ok_and(|locked| locked.saved(None) == spec.saved(None))
+        };
+        let locked = self.history.source(name).filter(|locked| !moves && is_same(&locked.source));
         let network = if *offline { Network::Offline } else { Network::Allowed };
         let pin = locked.and_then(|locked| locked.pin.as_deref());
         let mut source = Source::open(
@@ -117,6 +124,9 @@ impl<'a> Run<'a> {
         let takeover = takeover::is_due(&self.project, &self.history)
             .then(|| Takeover::begin(self, loaded))
             .transpose()?;
+        self.history.release_former_names(&loaded.settings.skills().canonical().path, |path| {
+            self.project.has(path)
+        });
         let planned = plan::plan(loaded.inputs(&self.history, self.project.scope));
         if let (Some(takeover), Ok(desired)) = (takeover, &planned) {
             takeover.claim_files(self, desired)?;
@@ -144,6 +154,7 @@ impl<'a> Run<'a> {
         };
         let mut comparison = reconcile::compare(desired, history, rules, disk)?;
         self.excuse_merged_files(&mut comparison, loaded, desired, disk);
+        comparison.differences.retain(|difference| !is_same_name_map(difference, disk));
         Ok(comparison)
     }
 
@@ -184,4 +195,17 @@ impl<'a> Run<'a> {
     pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         [std::mem::take(&mut self.configs.warnings), std::mem::take(&mut self.diagnostics)].concat()
     }
+}
+
+/// An editor may have saved the name map with a byte-order mark, or in another encoding.
+fn is_same_name_map(difference: &Difference, disk: &Disk<'_>) -> bool {
+    let (Some(wanted), Actual::Present(actual), true) =
+        (&difference.wanted, &difference.actual, difference.path.as_str() == own::NAME_MAP)
+    else {
+        return false;
+    };
+    let text =
+        disk.read(&difference.path).ok().and_then(|file| encoding::decode(&file.bytes()?).ok());
+    !actual.same_content(&wanted.stamp)
+        && text.is_some_and(|text| Stamp::of(&File::new(text, false)) == wanted.stamp)
 }

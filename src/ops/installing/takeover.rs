@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::load::Loaded;
-use super::{Options, Run};
+use super::{OnConflict, Options, Run};
 use crate::agents::Scope;
 use crate::config::{Registry, Settings, own};
 use crate::diagnostic::{Diagnostic, Result};
@@ -113,6 +113,13 @@ impl Takeover {
                 path,
                 collection: None,
             });
+        }
+        if run.options.on_conflict == OnConflict::Keep {
+            let warning = Diagnostic::warning(
+                "takeover",
+                "`--keep` keeps nothing in a takeover, where an edit cannot be told from an older version",
+            );
+            run.diagnostics.push(warning.help("files that differ are backed up; to keep one, restore it and run `skillctl update --keep`"));
         }
         run.history.inherited = Some(inherited);
         Ok(Self { old_plan })

@@ -221,3 +221,18 @@ fn a_source_inside_a_target_is_refused() {
         .exits(2)
         .says("lies inside the source");
 }
+
+#[test]
+fn keep_works_in_copies_and_a_kept_file_is_copied_as_it_is() {
+    let sandbox = installed();
+    sandbox.append(NEXT, "Mine.").run("update --keep --copy").ok();
+    assert_eq!(sandbox.tree(".cursor/skills"), sandbox.tree(".claude/skills"));
+    let copy = ".cursor/skills/pair-process-review/SKILL.md";
+    sandbox
+        .append(copy, "Mine.")
+        .append("../kb/.skills/process/review/SKILL.md", "New.")
+        .run("update --keep")
+        .ok();
+    assert!(sandbox.read(copy).ends_with("Mine.") && sandbox.read(REVIEW).ends_with("New."));
+    sandbox.run("check").ok();
+}

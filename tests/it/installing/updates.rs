@@ -83,7 +83,7 @@ fn references_to_a_removed_skill_stay_and_warn_on_every_run() {
             .ok()
             .says("stack.md:3")
             .says("`/pair-process-review` calls a skill that has left")
-            .says(".skills/next/SKILL.md:5");
+            .says("-next/SKILL.md:5");
     }
     assert_eq!(sandbox.list(".claude/skills"), ["foo-capability-verify", "foo-next"]);
     assert!(sandbox.read(".pair/adoption/tech/stack.md").contains("with /pair-process-review."));
@@ -139,5 +139,31 @@ fn a_file_and_a_folder_can_take_each_others_place() {
     assert_eq!(
         sandbox.read(".claude/skills/pair-next/a/c") + &sandbox.read(".claude/skills/pair-next/b"),
         "in folderfile"
+    );
+}
+
+#[test]
+fn a_former_name_that_a_hand_written_skill_has_taken_is_left_to_it() {
+    let sandbox = installed();
+    sandbox.run("update --prefix foo").ok();
+    sandbox
+        .skill(".claude/skills/pair-next", "")
+        .write(NOTES, "/pair-next /pair-process-review")
+        .run("update")
+        .ok();
+    assert_eq!(sandbox.read(NOTES), "/pair-next /foo-process-review");
+}
+
+#[test]
+fn links_to_skills_that_are_skipped_later_keep_working() {
+    let sandbox = with_kb();
+    sandbox
+        .write("../kb/.pair/knowledge/k.md", "[n](../../.skills/next/SKILL.md)")
+        .run("install --source ../kb")
+        .ok();
+    sandbox.run("update --skip-registries skills").ok();
+    assert_eq!(
+        sandbox.read(".pair/knowledge/k.md"),
+        "[n](../../.claude/skills/pair-next/SKILL.md)"
     );
 }
