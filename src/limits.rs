@@ -35,7 +35,7 @@ pub const CONFIG_BYTES: u64 = MIB;
 pub const LOCK_BYTES: u64 = 128 * MIB;
 /// The frontmatter of one file.
 pub const FRONTMATTER_BYTES: usize = 256 * KIB as usize;
-/// Nesting in YAML and JSON.
+/// Nesting in YAML. The JSON parser has its own limit, of 512.
 pub const NESTING: usize = 64;
 /// Aliases in one frontmatter.
 pub const YAML_ALIASES: usize = 100;

@@ -3,6 +3,7 @@
 //! Values come from the YAML parser. Positions come from the lines, because authors easily write
 //! `description: Use when: x`, which no parser accepts and which must still be found and mended.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde_json::{Map, Value};
@@ -84,6 +85,8 @@ impl Frontmatter {
 
     /// Reads each field alone, then the whole block again with the refused values quoted.
     fn read_leniently(&mut self, text: &str) -> Result<Map<String, Value>, YamlError> {
+        let anchors: HashSet<&str> =
+            yaml::names_after('&', &text[self.block.yaml.clone()]).collect();
         for field in &mut self.fields {
             let line_start = text[..field.key.start].rfind('\n').map_or(0, |at| at + 1);
             let value = &text[field.value.clone()];
@@ -92,8 +95,10 @@ impl Frontmatter {
                 Err(error) if error.over_limit => return Err(error),
                 Err(_) => {
                     let on_key_line = !text[field.key.end..field.value.start].contains('\n');
-                    let is_alias = value.starts_with('*') && !value[1..].contains([' ', '*']);
-                    field.needs_quotes = on_key_line && !is_alias && !value.starts_with(['|', '>']);
+                    let has_alias =
+                        yaml::names_after('*', value).any(|alias| anchors.contains(alias));
+                    field.needs_quotes =
+                        on_key_line && !has_alias && !value.starts_with(['|', '>']);
                 }
             }
         }
@@ -294,6 +299,15 @@ mod tests {
         assert_eq!(frontmatter.text("description").unwrap(), "Use \"when\": x and y");
         assert_eq!(frontmatter.text("argument-hint").unwrap(), "[a] [b]");
         assert!(frontmatter.error.is_none());
+    }
+
+    #[test]
+    fn a_glob_is_quoted_and_an_alias_is_not() {
+        let frontmatter = Frontmatter::parse("---\na: &n x\nb: [*n]\npaths: *.md\n---\n").unwrap();
+        assert_eq!(
+            Value::from(frontmatter.data),
+            serde_json::json!({"a": "x", "b": ["x"], "paths": "*.md"})
+        );
     }
 
     #[test]

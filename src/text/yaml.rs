@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_saphyr::{Options, Spanned, UserMessageFormatter};
+use serde_saphyr::{Error, Options, Spanned, UserMessageFormatter};
 
 use crate::limits;
 
@@ -46,10 +46,26 @@ pub fn parse(yaml: &str) -> Result<Value, YamlError> {
         let message = message.split(" at line ").next().unwrap_or(message).to_owned();
         YamlError {
             line: error.location().map_or(1, |location| location.line() as usize),
-            over_limit: error.budget_breach().is_some() || message.contains("limit"),
+            over_limit: is_over_limit(&error) || message.contains("limit exceeded"),
             message,
         }
     })
+}
+
+fn is_over_limit(error: &Error) -> bool {
+    matches!(
+        error.original_error(),
+        Error::Budget { .. }
+            | Error::AliasReplayLimitExceeded { .. }
+            | Error::AliasExpansionLimitExceeded { .. }
+            | Error::AliasReplayStackDepthExceeded { .. }
+    )
+}
+
+/// The names that follow `sigil`: `&` for anchors, `*` for aliases.
+pub fn names_after(sigil: char, yaml: &str) -> impl Iterator<Item = &str> {
+    yaml.split(|c: char| c.is_whitespace() || "[]{},".contains(c))
+        .filter_map(move |word| word.strip_prefix(sigil))
 }
 
 /// Where the value of the top-level `name` is written, quotes included.

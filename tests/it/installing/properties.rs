@@ -85,7 +85,11 @@ impl Kb {
                 format!("\n\nSee [it]({up}{}/SKILL.md#top)", target.replace(' ', "%20"))
             }
             Piece::Fence(to) => {
-                format!("\n\n```\n/{} [l](../{})\n```\n", short(to.get::<&str>(&folders)), short(folder))
+                format!(
+                    "\n\n```\n/{} [l](../{})\n```\n",
+                    short(to.get::<&str>(&folders)),
+                    short(folder)
+                )
             }
             Piece::GuideLink => format!(
                 "\n\nSee [guide]({up}{}.pair/knowledge/guide.md)",
