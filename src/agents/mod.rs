@@ -4,11 +4,13 @@
 //! folder first. `~` is the home folder, `./` the project, and `${VAR:-default}` an override.
 
 mod builtin_commands;
+mod loading;
 mod location;
 
 use std::sync::LazyLock;
 
 pub use builtin_commands::agent_with_builtin;
+pub use loading::Precedence;
 pub use location::Location;
 
 use crate::config::{Mode, Target};

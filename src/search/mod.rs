@@ -10,8 +10,7 @@ mod thesaurus;
 mod words;
 
 pub use derive::SkillText;
-pub use enrichment::{CATEGORIES, Enrichment};
-pub use query::Relation;
+pub use enrichment::Enrichment;
 pub use rank::{Match, rank};
 pub use scan::{Document, Field};
 pub use words::is_unspaced;

@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use super::thesaurus::{self, Sense};
-use super::words::{fold, is_hiragana, is_stop_word, is_unspaced, split, stem, stems};
+use super::words::{
+    fold, identifier_parts, is_everyday_stem, is_hiragana, is_stop_word, is_unspaced, split, stem,
+    stems,
+};
 
 /// A pasted log is searched by its beginning.
 const MOST_WORDS: usize = 100;
@@ -53,6 +56,10 @@ impl Idea {
         }
     }
 
+    pub fn is_everyday(&self) -> bool {
+        matches!(&self.wordings[0].stems[..], [stem] if is_everyday_stem(stem))
+    }
+
     /// Whether it is one word that the thesaurus does not know, and long enough to correct.
     pub fn may_be_misspelt(&self) -> bool {
         self.wordings.len() == 1
@@ -89,7 +96,7 @@ fn slips(typed: &str, word: &str) -> Option<usize> {
 }
 
 pub fn ideas(query: &str) -> Vec<Idea> {
-    let folded = fold(query);
+    let folded = fold(&format!("{query} {}", identifier_parts(query)));
     let words: Vec<&str> = split(&folded).take(MOST_WORDS).collect();
     let stems: Vec<String> = words.iter().map(|word| stem(word).into_owned()).collect();
     let only_stop_words = words.iter().all(|word| is_stop_word(word));

@@ -11,11 +11,13 @@ use super::thesaurus;
 use super::words::{fold, split};
 
 /// How soon more occurrences of a word stop adding to the score. BM25 calls it k1.
-const SATURATION: f64 = 1.5;
+const SATURATION: f64 = 1.0;
 /// How much a long field is held against its words. BM25 calls it b.
 const LENGTH_PENALTY: f64 = 0.5;
 /// What an idea's second-best wording adds.
 const SECOND_WORDING: f64 = 0.25;
+/// What an everyday word counts for.
+const EVERYDAY: f64 = 0.5;
 /// A hit with less than this share of the best score is noise.
 const CUTOFF: f64 = 0.25;
 
@@ -32,9 +34,9 @@ fn field_weight(field: Field) -> f64 {
 fn relation_weight(relation: Relation) -> f64 {
     match relation {
         Relation::Same => 1.0,
-        Relation::Spelling => 0.8,
+        Relation::Spelling => 0.9,
         Relation::Synonym => 0.7,
-        Relation::Broader => 0.5,
+        Relation::Broader => 0.6,
         Relation::Narrower => 0.35,
     }
 }
@@ -175,6 +177,7 @@ impl<'a> Counts<'a> {
         let (idea, relation) = self.wordings[place.wording];
         let (typed, found) = (self.ideas[idea].typed.clone(), place.written.clone());
         let second = wordings.get(1).map_or(0.0, |(score, _)| score * SECOND_WORDING);
-        (best + second, Match { typed, found, field: place.field, relation })
+        let weight = if self.ideas[idea].is_everyday() { EVERYDAY } else { 1.0 };
+        ((best + second) * weight, Match { typed, found, field: place.field, relation })
     }
 }

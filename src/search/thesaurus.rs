@@ -86,7 +86,7 @@ pub fn terms() -> impl Iterator<Item = &'static Term> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::CATEGORIES;
+    use crate::search::enrichment::CATEGORIES;
 
     #[test]
     fn every_term_can_be_found_and_every_category_has_terms() {

@@ -23,6 +23,14 @@ const STOP_WORDS: &str = "a about after again all already also always am an and 
     would you your \
     的 了 是 我 你 在 和 吗 呢 把 个 这 那 很 太 怎 么 什 请 帮 要 想 の を に は が と で も へ";
 
+/// Words that people use about any problem. A few skills are too little text to show that they
+/// are common.
+const EVERYDAY_WORDS: &str = "add app back bad big broken change check code come day example file \
+    find first fix flow full function good idea know large last line list load local long look \
+    machine minute module month new next old open page part people plan problem product program \
+    project read real request return right run see service set show site small start stop take \
+    talk tell think time today turn two value week whole work write year";
+
 /// Lower case, with full-width letters made plain and accents dropped. [`split`] expects this.
 pub fn fold(text: &str) -> String {
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
@@ -60,7 +68,14 @@ pub fn split(folded: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn stem(word: &str) -> Cow<'_, str> {
-    Stemmer::create(Algorithm::English).stem(word)
+    // The stemmer leaves a word with no vowel alone, such as `pdfs`.
+    let is_abbreviation = |rest: &&str| {
+        rest.len() > 2 && *rest != "http" && !rest.contains(['a', 'e', 'i', 'o', 'u', 'y', 's'])
+    };
+    match word.strip_suffix('s').filter(is_abbreviation) {
+        Some(singular) => singular.into(),
+        None => Stemmer::create(Algorithm::English).stem(word),
+    }
 }
 
 /// The stem of each word of `text`.
@@ -72,6 +87,24 @@ pub fn stems(text: &str) -> Vec<String> {
 pub fn is_stop_word(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
+}
+
+pub fn is_everyday_stem(wanted: &str) -> bool {
+    static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| stems(EVERYDAY_WORDS));
+    STEMS.iter().any(|stem| stem == wanted)
+}
+
+/// The words of each name like `NullPointerException` in `text`. `GitHub` has too few to count.
+pub fn identifier_parts(text: &str) -> String {
+    let spaced = |word: &str| -> String {
+        let starts_part = |(before, c): (char, char)| before.is_lowercase() && c.is_uppercase();
+        let pairs = " ".chars().chain(word.chars()).zip(word.chars());
+        pairs
+            .flat_map(|pair| starts_part(pair).then_some(' ').into_iter().chain([pair.1]))
+            .collect()
+    };
+    let names = text.split(|c: char| !c.is_alphanumeric()).map(spaced);
+    names.filter(|parts| parts.matches(' ').count() >= 2).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

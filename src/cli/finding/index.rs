@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::cli::generating::ModelArgs;
 use crate::cli::page::{GREEN, Page};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::finding::{self, IndexReport, IndexRequest};
+use crate::ops::finding::{self, Enricher, IndexReport, IndexRequest};
+use crate::ops::generating;
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
@@ -14,7 +16,8 @@ Only the entries of the given folders change, and only those whose skill has cha
 Examples:
   skillctl index                       ~/.ai/skills and the user-level skills
   skillctl index ~/src/team-skills     Add a folder that no agent loads
-  skillctl index . --output idx.json   Write somewhere else";
+  skillctl index . --output idx.json   Write somewhere else
+  skillctl index --model claude        Ask a model about new and changed skills";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,11 +30,15 @@ pub struct Args {
     /// Rebuild the entries of these folders, changed or not
     #[arg(long)]
     full: bool,
+    #[command(flatten)]
+    model: ModelArgs,
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let request = IndexRequest { folders: args.folders, output: args.output, full: args.full };
-    Ok(ui.show(&finding::index(&request, None, ui)?))
+    let enricher = generating::enricher(&args.model.into(), ui)?;
+    let enricher = enricher.as_ref().map(|enricher| enricher as Enricher<'_>);
+    Ok(ui.show(&finding::index(&request, enricher, ui)?))
 }
 
 impl Present for IndexReport {

@@ -1,18 +1,43 @@
 //! The commands that show skills and find them.
 
+mod args;
+mod call_tree;
 mod index;
+mod list;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod search;
+mod show;
 
 use super::ui::{Exit, Ui};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// List the skills that an agent loads here, and their cost
+    #[command(after_help = list::EXAMPLES)]
+    List(list::Args),
+    /// Print a skill's prompt as the agent would get it
+    #[command(after_help = show::EXAMPLES)]
+    Show(show::Args),
+    /// Find the skill for a problem, described in your own words
+    #[command(after_help = search::EXAMPLES)]
+    Search(search::Args),
     /// Write a search index of the skills in some folders
     #[command(after_help = index::EXAMPLES)]
     Index(index::Args),
+    /// Serve skills to any agent over MCP, on stdin and stdout
+    #[cfg(feature = "mcp")]
+    #[command(after_help = mcp::EXAMPLES)]
+    Mcp(mcp::Args),
 }
 
 pub fn run(command: Command, ui: &Ui) -> anyhow::Result<Exit> {
     match command {
+        Command::List(args) => list::run(args, ui),
+        Command::Show(args) => show::run(args, ui),
+        Command::Search(args) => search::run(args, ui),
         Command::Index(args) => index::run(args, ui),
+        #[cfg(feature = "mcp")]
+        Command::Mcp(args) => mcp::run(args),
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use super::{column, named, skill_with};
-use crate::support::Sandbox;
+use crate::support::{Reply, Sandbox, Server};
 
 const INDEX: &str = "../home/.ai/skill-index.json";
 const PODS: &str = "../home/.ai/skills/pods/SKILL.md";
@@ -140,4 +140,26 @@ fn a_file_that_is_no_index_is_not_lost() {
     sandbox.shell(".", refused.fixes()[0]).ok().says("1 added");
     assert_eq!(sandbox.read("out.json.bak1"), "{\n  \"entries\": [oops");
     sandbox.run("index nowhere").exits(2).says("there is no folder");
+}
+
+#[test]
+fn a_model_is_asked_about_new_skills_and_again_after_a_failure() {
+    let answer = json!({"aliases": ["pods", "bounce"], "keywords": [], "use_when": [], "categories": ["automation"]});
+    let reply =
+        json!({"choices": [{"message": {"content": answer.to_string()}, "finish_reason": "stop"}]});
+    let (refusing, model) = (
+        Server::start(|_| Reply::new(400, "{}")),
+        Server::start(move |_| Reply::new(200, reply.to_string())),
+    );
+    let command = |server: &Server| format!("index --model openai:m --base-url {}/v1", server.url);
+    let sandbox = Sandbox::new();
+    sandbox.write(PODS, pods()).run(&command(&refusing)).exits(1).says("1 added");
+    sandbox.run(&command(&model)).ok().says("1 modified");
+    sandbox.run(&command(&model)).ok().says("up to date");
+    assert_eq!(model.requests().len(), 1);
+    let entry = &entries(&sandbox)[0];
+    assert_eq!(
+        (&entry["aliases"][0], &entry["categories"]),
+        (&json!("bounce"), &json!(["automation"]))
+    );
 }

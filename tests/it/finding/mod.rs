@@ -1,6 +1,12 @@
 //! `list`, `show`, `index`, `search` and `mcp`.
 
 mod index;
+mod list;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod search;
+mod shell;
+mod show;
 
 use serde_json::Value;
 

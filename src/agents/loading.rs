@@ -1,0 +1,77 @@
+//! How each agent reads its skills folders. Five were observed; the others are taken to follow
+//! the specification's guidance for clients.
+
+use super::Agent;
+
+/// Which of two skills with one name an agent loads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precedence {
+    User,
+    Project,
+    Both,
+}
+
+#[derive(Clone, Copy)]
+pub struct Loading {
+    pub precedence: Precedence,
+    /// How far below a skills folder a skill may be.
+    pub depth: usize,
+    pub loads_dot_folders: bool,
+    /// A skill is known by its folder, whatever its `name` says.
+    pub names_by_folder: bool,
+    pub needs_name: bool,
+    pub needs_description: bool,
+    /// Skips a SKILL.md that is itself a link, or that begins with a byte-order mark.
+    pub needs_plain_file: bool,
+    /// Skips a skill with an unquoted `: ` in a value, or a description past the spec's limit.
+    pub is_strict: bool,
+    /// Leaves a skill with `disable-model-invocation` out of its listing.
+    pub hides_manual_skills: bool,
+    /// Has managed skills, plugins, legacy commands and settings, laid out as Claude Code's are.
+    pub has_claude_scopes: bool,
+    /// The characters that its whole listing may take, where that is known.
+    pub budget: Option<usize>,
+}
+
+const SPECIFIED: Loading = Loading {
+    precedence: Precedence::Project,
+    depth: 6,
+    loads_dot_folders: false,
+    names_by_folder: false,
+    needs_name: false,
+    needs_description: true,
+    needs_plain_file: false,
+    is_strict: false,
+    hides_manual_skills: true,
+    has_claude_scopes: false,
+    budget: None,
+};
+
+impl Agent {
+    pub fn loading(&self) -> Loading {
+        match self.id {
+            "claude-code" => Loading {
+                precedence: Precedence::User,
+                depth: 1,
+                loads_dot_folders: true,
+                names_by_folder: true,
+                needs_description: false,
+                has_claude_scopes: true,
+                budget: Some(8000),
+                ..SPECIFIED
+            },
+            "codex" => Loading {
+                precedence: Precedence::Both,
+                needs_plain_file: true,
+                hides_manual_skills: false,
+                budget: Some(8000),
+                ..SPECIFIED
+            },
+            "github-copilot" => Loading { needs_description: false, is_strict: true, ..SPECIFIED },
+            "gemini-cli" => Loading { depth: 1, needs_name: true, ..SPECIFIED },
+            "opencode" => Loading { loads_dot_folders: true, needs_name: true, ..SPECIFIED },
+            "cline" => Loading { precedence: Precedence::User, ..SPECIFIED },
+            _ => SPECIFIED,
+        }
+    }
+}

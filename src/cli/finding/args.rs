@@ -1,0 +1,38 @@
+//! The flags that say whose skills are meant.
+
+use std::path::PathBuf;
+
+use crate::ops::finding::CatalogRequest;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Whose skills")]
+pub struct AgentArgs {
+    /// The agent (`skillctl agents` lists them)
+    #[arg(long, value_name = "ID", default_value = "claude-code")]
+    agent: String,
+    /// Where the agent is started [default: the current folder]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+}
+
+impl AgentArgs {
+    pub fn request(self) -> CatalogRequest {
+        CatalogRequest { agent: self.agent, dir: self.dir, index: None }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Whose skills")]
+pub struct CatalogArgs {
+    #[command(flatten)]
+    agent: AgentArgs,
+    /// The index of further skills [default: ~/.ai/skill-index.json]
+    #[arg(long, value_name = "FILE")]
+    index: Option<PathBuf>,
+}
+
+impl CatalogArgs {
+    pub fn request(self) -> CatalogRequest {
+        CatalogRequest { index: self.index, ..self.agent.request() }
+    }
+}

@@ -1,0 +1,151 @@
+//! `skillctl list`
+
+use serde::Serialize;
+
+use super::args::AgentArgs;
+use super::call_tree;
+use crate::cli::page::{BOLD, DIM, Page, shorten};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::finding::{self, ListReport, ListedSkill, Visibility};
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+ALWAYS is the tokens that a skill takes of every conversation, and INVOKED those that it adds when
+it is used. Both are estimates.
+
+Examples:
+  skillctl list                         -v adds descriptions and paths
+  skillctl list --agent codex --tree    Which of Codex's skills call which
+  skillctl list --format prompt         The <available_skills> block for a system prompt
+  skillctl list --mcp 'npx my-server'   Also a server's skills and prompts";
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// The specification's block of available skills
+    Prompt,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Show which skills call which
+    #[arg(long, conflicts_with = "format")]
+    tree: bool,
+    /// How to print the skills
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Start this MCP server, and add its skills and prompts; repeatable
+    #[arg(long = "mcp", value_name = "COMMAND", hide = !cfg!(feature = "mcp"))]
+    servers: Vec<String>,
+    #[command(flatten)]
+    agent: AgentArgs,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    #[serde(flatten)]
+    report: ListReport,
+    #[serde(skip)]
+    write: fn(&ListReport, &mut Page),
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let write = match args.format {
+        Format::Text if args.tree => call_tree::write,
+        Format::Text => write_table,
+        Format::Prompt => write_prompt,
+    };
+    Ok(ui.show(&Listing { report: finding::list(&args.agent.request(), &args.servers)?, write }))
+}
+
+impl Present for Listing {
+    const IS_DATA: bool = true;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.report.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        (self.write)(&self.report, page);
+    }
+}
+
+fn write_table(report: &ListReport, page: &mut Page) {
+    let heading = ["SKILL", "SCOPE", "ALWAYS", "INVOKED", "NOTES"].map(String::from);
+    let verbose = page.verbose;
+    let row = |skill: &ListedSkill| {
+        let details = [skill.location.clone(), shorten(&skill.description, usize::MAX)];
+        let notes = notes(skill).into_iter().chain(details.into_iter().filter(|_| verbose));
+        [
+            skill.name.clone(),
+            skill.scope.to_string(),
+            format!("{:>6}", skill.tokens.always),
+            format!("{:>7}", skill.tokens.on_invocation),
+            notes.collect::<Vec<_>>().join("; "),
+        ]
+    };
+    page.table([heading].into_iter().chain(report.skills.iter().map(row)));
+
+    let loaded = count(report.skills.iter().filter(|skill| skill.loaded).count(), "skill");
+    page.line("").styled(BOLD, format!("{} loads {loaded}:", report.agent_name));
+    page.line(format!(" about {} tokens in every conversation", report.tokens.always));
+    if let Some(budget) = report.budget_characters {
+        let (used, share) =
+            (report.listing_characters, report.listing_characters * 100 / budget.max(1));
+        page.line(format!("Its listing takes {used} of {budget} characters ({share}%)"));
+    }
+    if report.skills.iter().all(ListedSkill::is_bundled) {
+        page.styled(DIM, "`skillctl install` installs the bundled skills").line("");
+    }
+}
+
+fn notes(skill: &ListedSkill) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(installed) = &skill.installed {
+        let pin = installed
+            .pin
+            .as_ref()
+            .map(|pin| format!(" at {:.12}", pin.trim_start_matches("sha256:")));
+        notes.push(format!("from {}{}", installed.source, pin.unwrap_or_default()));
+        notes.extend(installed.edited.then(|| "edited".to_owned()));
+    }
+    notes.extend(skill.is_bundled().then(|| "not installed".to_owned()));
+    notes.extend(skill.shadowed_by.iter().map(|winner| format!("shadowed by {}", winner.scope)));
+    let losers: Vec<String> = skill.shadows.iter().map(|loser| loser.scope.to_string()).collect();
+    notes.extend((!losers.is_empty()).then(|| format!("shadows {}", losers.join(", "))));
+    match skill.visibility {
+        Visibility::Listed => {}
+        Visibility::NameOnly => notes.push("listed by name only".to_owned()),
+        Visibility::Manual => notes.push("only the user can invoke it".to_owned()),
+        Visibility::Off => notes.push("switched off".to_owned()),
+    }
+    notes
+}
+
+/// Laid out as the specification's reference library does it.
+fn write_prompt(report: &ListReport, page: &mut Page) {
+    let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let escape_quotes = |text: &str| escape(text).replace('"', "&quot;").replace('\'', "&#x27;");
+    page.line("<available_skills>");
+    for skill in report.skills.iter().filter(|skill| skill.loaded) {
+        let description = match skill.visibility {
+            Visibility::Listed => skill.description.as_str(),
+            Visibility::NameOnly => "",
+            Visibility::Manual | Visibility::Off => continue,
+        };
+        let fields = [
+            ("name", escape_quotes(&skill.name)),
+            ("description", escape_quotes(description)),
+            ("location", escape(&skill.location)),
+        ];
+        page.line("<skill>");
+        for (tag, value) in fields {
+            page.block(&format!("<{tag}>\n{value}\n</{tag}>"));
+        }
+        page.line("</skill>");
+    }
+    page.line("</available_skills>");
+}

@@ -1,0 +1,92 @@
+//! `skillctl search`
+
+use std::num::NonZeroUsize;
+
+use super::args::CatalogArgs;
+use crate::cli::page::{BOLD, DIM, Page, shorten};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::finding::{self, Catalog, SearchReport};
+use crate::search::{Field, Match};
+use crate::source::{Fetch, Network};
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+It looks at the skills that `skillctl list` shows and at those in the index, and needs no network.
+
+Examples:
+  skillctl search why is my build slow
+  skillctl search pdf --source anthropics/skills   In a repository, before installing it";
+
+const WIDTH: usize = 96;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Your problem, or any words about the skill
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// Show at most this many skills
+    #[arg(short = 'n', long, value_name = "N", default_value = "5")]
+    limit: NonZeroUsize,
+    /// Search this in place of your skills: a folder, an archive, a URL, or owner/repo#ref
+    #[arg(long, conflicts_with_all = ["agent", "dir", "index"])]
+    source: Option<String>,
+    /// Use no network: only local sources and the cache
+    #[arg(long)]
+    offline: bool,
+    #[command(flatten)]
+    catalog: CatalogArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let (query, limit) = (args.query.join(" "), args.limit.get());
+    let network = if args.offline { Network::Offline } else { Network::Allowed };
+    let fetch = Fetch { pin: None, network, skip_verify: false, progress: ui };
+    Ok(ui.show(&match &args.source {
+        Some(source) => finding::search_source(source, fetch, &query, limit)?,
+        None => finding::search(&Catalog::with_index(&args.catalog.request())?, &query, limit)?,
+    }))
+}
+
+impl Present for SearchReport {
+    const IS_DATA: bool = true;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        if self.hits.is_empty() {
+            page.line(format!("No match among {}", count(self.searched, "skill")));
+        }
+        let width = if page.verbose { usize::MAX } else { WIDTH };
+        for hit in &self.hits {
+            let location = if page.verbose { hit.location.as_str() } else { "" };
+            page.styled(BOLD, &hit.name)
+                .styled(DIM, format!(" ({}) {location}", hit.scope).trim_end())
+                .line("");
+            page.line(format!("  {}", shorten(&hit.description, width)));
+            let reasons: Vec<String> = hit.matches.iter().map(reason).collect();
+            page.styled(
+                DIM,
+                format!("  {}", shorten(&format!("matched: {}", reasons.join(", ")), width)),
+            )
+            .line("");
+            if let Some(command) = &hit.install {
+                page.styled(DIM, "  install: ").line(command);
+            }
+        }
+    }
+}
+
+fn reason(Match { typed, found, field, .. }: &Match) -> String {
+    let field = match field {
+        Field::UseWhen => "when to use".to_owned(),
+        field => format!("{field:?}").to_lowercase(),
+    };
+    if typed == found {
+        format!("{found} ({field})")
+    } else {
+        format!("{typed} → {found} ({field})")
+    }
+}

@@ -1,0 +1,94 @@
+//! `skillctl show`
+
+use std::time::Duration;
+
+use super::args::CatalogArgs;
+use crate::cli::page::{BOLD, Page, shorten};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::finding::{self, Arguments, Meta, Prompt, Shell, ShellScope};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  skillctl show commit                  The end of a name serves, if only one skill has it
+  skillctl show fix-issue 123 high      Fill in $ARGUMENTS, $0 and $1
+  skillctl show ./my-skill -- --draft   A folder, and an argument that looks like a flag
+  skillctl show status --allow-shell    Put in the output of its !`commands`";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Commands {
+    /// Those that the agent runs: !`command`, and fences marked !
+    Marked,
+    /// Also sh and bash fences
+    All,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The skill's name, the end of its name, or its folder
+    name: String,
+    /// What the skill is invoked with
+    #[arg(value_name = "ARGS", allow_negative_numbers = true)]
+    arguments: Vec<String>,
+    /// Print the frontmatter and the files in place of the prompt
+    #[arg(long, conflicts_with = "allow_shell")]
+    meta: bool,
+    /// Run the skill's shell commands, with your rights
+    #[arg(long, value_enum, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "marked")]
+    allow_shell: Option<Commands>,
+    /// Stop a command after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, requires = "allow_shell")]
+    timeout: u32,
+    #[command(flatten)]
+    catalog: CatalogArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let request = args.catalog.request();
+    if args.meta {
+        return Ok(ui.show(&finding::meta(&request, &args.name)?));
+    }
+    let shell = args.allow_shell.map(|commands| Shell {
+        scope: match commands {
+            Commands::Marked => ShellScope::Marked,
+            Commands::All => ShellScope::All,
+        },
+        time_limit: Duration::from_secs(args.timeout.into()),
+    });
+    Ok(ui.show(&finding::show(&request, &args.name, &Arguments::of_words(args.arguments), shell)?))
+}
+
+impl Present for Prompt {
+    const IS_DATA: bool = true;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        page.block(&self.prompt);
+    }
+}
+
+impl Present for Meta {
+    const IS_DATA: bool = true;
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        page.styled(BOLD, &self.name).line(format!(" ({}) {}", self.scope, self.location));
+        page.line("").styled(BOLD, "Frontmatter").line("");
+        page.table(self.frontmatter.iter().map(|(key, value)| {
+            [
+                format!("  {key}"),
+                value.as_str().map_or_else(|| value.to_string(), |text| shorten(text, usize::MAX)),
+            ]
+        }));
+        if !self.files.is_empty() {
+            page.line("").styled(BOLD, "Files").line("");
+            page.table(self.files.iter().map(|file| [format!("  {file}")]));
+        }
+    }
+}

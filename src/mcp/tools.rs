@@ -1,0 +1,141 @@
+//! The tools through which a model finds a skill, loads it and reads its files.
+
+use rmcp::ErrorData;
+use rmcp::model::{
+    CallToolResult, ContentBlock, JsonObject, ResourceContents, Tool, ToolAnnotations,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::{Answer, PAGE, address, explain, find, resources, served, withhold};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::finding::{self, Arguments, Catalog, Skill, Visibility, prompt_without_shell};
+use crate::tree::RelPath;
+
+const HITS: usize = 5;
+
+#[derive(Deserialize, JsonSchema)]
+struct Search {
+    /// The task or problem, in plain words.
+    query: String,
+    /// The most skills to return; 5 by default.
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct List {
+    /// How many skills to skip: the `next_offset` of the previous page.
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Load {
+    /// The skill's name.
+    name: String,
+    /// What to invoke it with, as on a command line.
+    #[serde(default)]
+    arguments: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Read {
+    /// The skill's name.
+    name: String,
+    /// The file, relative to the skill's folder.
+    path: String,
+}
+
+pub fn list() -> Vec<Tool> {
+    fn tool<Input: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
+        let hints = ToolAnnotations::new().read_only(true).idempotent(true).open_world(false);
+        Tool::new(name, description, JsonObject::new())
+            .with_input_schema::<Input>()
+            .with_annotations(hints)
+    }
+    vec![
+        tool::<Search>(
+            "search_skills",
+            "Find the skills that fit a task or a problem, best first.",
+        ),
+        tool::<List>("list_skills", "List the name and description of every skill."),
+        tool::<Load>("load_skill", "Get a skill's instructions, and the list of its other files."),
+        tool::<Read>("read_skill_file", "Read one of the files that load_skill listed."),
+    ]
+}
+
+/// A call that fails is an answer that the model can read and act on.
+pub fn call(mut catalog: Catalog, tool: &str, input: JsonObject) -> Answer<CallToolResult> {
+    // Tools are the model's, and some skills are for the user alone to invoke.
+    withhold(&mut catalog, |skill| {
+        skill.doc.flag("disable-model-invocation") == Some(true)
+            || skill.visibility == Visibility::Manual
+    });
+    let result = match tool {
+        "search_skills" => parse(input).and_then(|input| search(&catalog, input)),
+        "list_skills" => parse(input).map(|input| list_skills(&catalog, input)),
+        "load_skill" => parse(input).and_then(|input| load(&catalog, input)),
+        "read_skill_file" => parse(input).and_then(|input| read(&catalog, input)),
+        _ => return Err(ErrorData::invalid_params(format!("no tool is called `{tool}`"), None)),
+    };
+    Ok(result
+        .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(explain(&error))])))
+}
+
+fn parse<Input: DeserializeOwned>(input: JsonObject) -> Result<Input> {
+    serde_json::from_value(input.into())
+        .map_err(|cause| Diagnostic::error("usage", cause.to_string()).into())
+}
+
+fn search(catalog: &Catalog, Search { query, limit }: Search) -> Result<CallToolResult> {
+    let hits = finding::search(catalog, &query, limit.unwrap_or(HITS).clamp(1, PAGE))?.hits;
+    let hits = hits.iter().map(|hit| {
+        let matched: Vec<&str> = hit.matches.iter().map(|reason| reason.found.as_str()).collect();
+        json!({ "name": hit.name, "description": hit.description, "matched": matched })
+    });
+    Ok(CallToolResult::structured(json!({ "skills": Vec::from_iter(hits) })))
+}
+
+fn list_skills(catalog: &Catalog, List { offset }: List) -> CallToolResult {
+    let describe =
+        |skill: &Skill| json!({ "name": skill.name, "description": skill.doc.description });
+    let skills: Vec<_> = served(catalog).skip(offset).take(PAGE).map(describe).collect();
+    let total = served(catalog).count();
+    let next_offset = Some(offset.saturating_add(PAGE)).filter(|next| *next < total);
+    CallToolResult::structured(
+        json!({ "skills": skills, "total": total, "next_offset": next_offset }),
+    )
+}
+
+fn load(catalog: &Catalog, Load { name, arguments }: Load) -> Result<CallToolResult> {
+    let skill = find(catalog, &name)?;
+    let prompt = prompt_without_shell(
+        catalog,
+        skill,
+        &address::of_folder(skill),
+        &Arguments::of_text(&arguments),
+    );
+    let mut content = vec![ContentBlock::text(prompt)];
+    let files = skill.files()?;
+    let mut others: Vec<&str> = files.iter().skip(1).map(RelPath::as_str).collect();
+    if others.len() > PAGE {
+        others.splice(PAGE.., ["…"]);
+    }
+    if !others.is_empty() {
+        content
+            .push(ContentBlock::text(format!("Files for read_skill_file:\n{}", others.join("\n"))));
+    }
+    Ok(CallToolResult::success(content))
+}
+
+fn read(catalog: &Catalog, Read { name, path }: Read) -> Result<CallToolResult> {
+    let skill = find(catalog, &name)?;
+    let path =
+        RelPath::parse(&path).map_err(|cause| Diagnostic::error("no-file", cause.to_string()))?;
+    Ok(CallToolResult::success(vec![match resources::contents(skill, &path)? {
+        ResourceContents::TextResourceContents { text, .. } => ContentBlock::text(text),
+        binary => ContentBlock::resource(binary),
+    }]))
+}

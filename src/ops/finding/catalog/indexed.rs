@@ -1,0 +1,84 @@
+//! The skills that only the index knows.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::Catalog;
+use super::skill::{Home, Skill, SkillScope};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::finding::index_file;
+use crate::ops::finding::skill_doc::{SkillDoc, as_warnings};
+use crate::ops::finding::walk::Place;
+use crate::paths;
+use crate::search::index::Entry;
+
+/// An entry of the index for a skill that the agent does not load.
+pub struct Indexed {
+    /// The entry's, with the folder above it in front when another skill has that name.
+    pub name: String,
+    pub folder: PathBuf,
+    pub entry: Entry,
+}
+
+impl Indexed {
+    pub fn read(&self) -> Result<Skill> {
+        read_folder(&self.name, &self.folder)
+    }
+}
+
+pub fn read_folder(name: &str, folder: &Path) -> Result<Skill> {
+    let home = Home::Folder(Place::folder(folder));
+    let doc = SkillDoc::read(&home.file())?;
+    Ok(Skill::new(name.to_owned(), SkillScope::Indexed, home, doc))
+}
+
+/// A broken index only warns, unless it was asked for by name.
+pub fn read_entries(file: Option<&Path>) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
+    let path = index_file::locate(file)?;
+    match (index_file::read(&path), file) {
+        (Ok(Some(index)), _) => Ok((index.entries, Vec::new())),
+        (Ok(None), None) => Ok(Default::default()),
+        (Ok(None), Some(_)) => {
+            Err(Diagnostic::error("no-index", format!("there is no index at {}", path.display()))
+                .into())
+        }
+        (Err(error), Some(_)) => Err(error),
+        (Err(error), None) => Ok((
+            Vec::new(),
+            as_warnings(error).map(|problem| problem.fix("skillctl index --full")).collect(),
+        )),
+    }
+}
+
+impl Catalog {
+    /// Gives each loaded skill its entry, and keeps the other entries as [`Indexed`] skills.
+    pub(super) fn add_entries(&mut self, entries: Vec<Entry>) -> Result<()> {
+        let default_folder = index_file::default_skills_folder()?;
+        let by_file: HashMap<_, usize> = self
+            .skills
+            .iter()
+            .enumerate()
+            .map(|(at, skill)| (skill.home.file().into_os_string(), at))
+            .collect();
+        let loaded_at =
+            |folder: &Path| by_file.get(folder.join(crate::skill::SKILL_FILE).as_os_str());
+        let mut taken: HashSet<String> =
+            self.skills.iter().map(|skill| skill.name.clone()).collect();
+        for entry in entries.into_iter().filter(|entry| !entry.name().is_empty()) {
+            let folder = index_file::folder_of(&entry, &default_folder);
+            let linked =
+                || folder.is_symlink().then(|| loaded_at(&paths::physical(&folder))).flatten();
+            if let Some(&skill) = loaded_at(&folder).or_else(linked) {
+                self.entries.insert(skill, entry);
+                continue;
+            }
+            let mut name = entry.name().to_owned();
+            let mut above = folder.iter().rev().skip(1).map(|name| name.to_string_lossy());
+            while !taken.insert(name.clone()) {
+                name = format!("{}:{name}", above.next().unwrap_or_default());
+            }
+            self.indexed.push(Indexed { name, folder, entry });
+        }
+        Ok(())
+    }
+}

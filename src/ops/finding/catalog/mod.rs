@@ -1,0 +1,187 @@
+//! The skills that an agent would load in a folder, merged from all its scopes.
+
+pub mod bundled;
+mod indexed;
+mod lookup;
+mod plugins;
+mod scopes;
+mod settings;
+mod skill;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use indexed::Indexed;
+use scopes::{Candidate, Scopes, skipped};
+use settings::Settings;
+pub use skill::{Home, Skill, SkillScope, Visibility};
+
+use super::skill_doc::{SkillDoc, as_warnings};
+use crate::agents::{self, Agent, Precedence};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::paths;
+use crate::project::Project;
+use crate::search::index::Entry;
+use crate::skill::MAX_DESCRIPTION;
+use crate::text::BOM;
+
+#[derive(Clone)]
+pub struct CatalogRequest {
+    pub agent: String,
+    /// Where the agent is started. The current folder by default.
+    pub dir: Option<PathBuf>,
+    /// In place of `~/.ai/skill-index.json`.
+    pub index: Option<PathBuf>,
+}
+
+pub struct Catalog {
+    pub agent: &'static Agent,
+    /// Where the agent is started, then each folder up to the top of the repository.
+    pub(super) project: Vec<PathBuf>,
+    pub(super) settings: Settings,
+    /// The strongest first.
+    pub skills: Vec<Skill>,
+    /// What the index says of a skill, by its position.
+    pub(super) entries: HashMap<usize, Entry>,
+    pub indexed: Vec<Indexed>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Catalog {
+    pub fn load(request: &CatalogRequest) -> Result<Self> {
+        let (agent, home) = (agents::find(&request.agent)?, paths::physical(&paths::home()?));
+        let project = project_folders(request.dir.as_deref())?;
+        let mut warnings = Vec::new();
+        let settings = match agent.loading().has_claude_scopes {
+            true => Settings::read(&home, &project, &mut warnings),
+            false => Settings::default(),
+        };
+        let candidates = Scopes { agent, home: &home, project: &project, settings: &settings }
+            .candidates(&mut warnings);
+        let read: Vec<Result<Skill>> =
+            candidates.into_par_iter().map(|found| read(found, agent, &settings)).collect();
+        let mut skills = Vec::new();
+        for skill in read {
+            match skill {
+                Ok(skill) => skills.push(skill),
+                Err(error) => warnings.extend(as_warnings(error)),
+            }
+        }
+        warnings
+            .extend(skills.iter().filter_map(|skill| skill.doc.yaml_problem(&skill.home.file())));
+        skills.extend(bundled::skills(&skills)?);
+        mark_shadowed(&mut skills, agent.loading().precedence);
+        Ok(Self {
+            agent,
+            project,
+            settings,
+            skills,
+            entries: HashMap::new(),
+            indexed: Vec::new(),
+            warnings,
+        })
+    }
+
+    /// Also with the skills in the index.
+    pub fn with_index(request: &CatalogRequest) -> Result<Self> {
+        let (catalog, index) =
+            rayon::join(|| Self::load(request), || indexed::read_entries(request.index.as_deref()));
+        let (mut catalog, (entries, warnings)) = (catalog?, index?);
+        catalog.warnings.extend(warnings);
+        catalog.add_entries(entries)?;
+        Ok(catalog)
+    }
+
+    /// Reads the indexed skills, so that they are skills like the others.
+    #[cfg(feature = "mcp")]
+    pub fn read_indexed(mut self) -> Self {
+        let read: Vec<Result<Skill>> = self.indexed.par_iter().map(Indexed::read).collect();
+        for (indexed, skill) in std::mem::take(&mut self.indexed).into_iter().zip(read) {
+            let Ok(mut skill) = skill else { continue };
+            skill.visibility = visibility(&skill, self.agent, &self.settings);
+            self.entries.insert(self.skills.len(), indexed.entry);
+            self.skills.push(skill);
+        }
+        self
+    }
+}
+
+/// Outside a repository, the top is the project's root.
+fn project_folders(dir: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let start = paths::physical(&paths::current_folder()?.join(dir.unwrap_or(Path::new(""))));
+    if !start.is_dir() {
+        return Err(Diagnostic::error(
+            "no-project",
+            format!("there is no folder {}", start.display()),
+        )
+        .into());
+    }
+    let root = Project::locate(dir, true)?.root;
+    let top = start.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
+    Ok(start.ancestors().take_while(|folder| folder.starts_with(top)).map(Path::to_owned).collect())
+}
+
+fn read(found: Candidate, agent: &Agent, settings: &Settings) -> Result<Skill> {
+    let file = found.home.file();
+    let doc = SkillDoc::read(&file)?;
+    if let Some(reason) = refusal(&doc, &file, agent) {
+        return Err(skipped(agent, reason, &file).into());
+    }
+    let by_key = matches!(found.home, Home::Folder(_))
+        && (found.plugin.is_some() || !agent.loading().names_by_folder);
+    let name = doc.value("name").filter(|_| by_key).unwrap_or(found.name);
+    let name = found
+        .plugin
+        .as_ref()
+        .map_or_else(|| name.clone(), |plugin| format!("{}:{name}", plugin.name));
+    let skill = Skill { plugin: found.plugin, ..Skill::new(name, found.scope, found.home, doc) };
+    Ok(Skill { visibility: visibility(&skill, agent, settings), ..skill })
+}
+
+/// Why `agent` would not load the skill.
+fn refusal(doc: &SkillDoc, file: &Path, agent: &Agent) -> Option<&'static str> {
+    let loading = agent.loading();
+    let mut fields = doc.parsed.frontmatter.iter().flat_map(|frontmatter| &frontmatter.fields);
+    let reasons = [
+        (loading.needs_name && doc.value("name").is_none(), "it has no `name`"),
+        (
+            loading.needs_description && doc.value("description").is_none(),
+            "it has no `description`",
+        ),
+        (loading.needs_plain_file && file.is_symlink(), "its SKILL.md is a link"),
+        (
+            loading.needs_plain_file && doc.text().starts_with(BOM),
+            "it begins with a byte-order mark",
+        ),
+        (
+            loading.is_strict && fields.any(|field| field.needs_quotes),
+            "a value in its frontmatter needs quotes",
+        ),
+        (
+            loading.is_strict && doc.description.chars().count() > MAX_DESCRIPTION,
+            "its description is too long",
+        ),
+    ];
+    reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
+}
+
+fn visibility(skill: &Skill, agent: &Agent, settings: &Settings) -> Visibility {
+    let is_manual = agent.loading().hides_manual_skills
+        && skill.doc.flag("disable-model-invocation") == Some(true);
+    match settings.visibility(&skill.name) {
+        Some(Visibility::Off) => Visibility::Off,
+        _ if is_manual => Visibility::Manual,
+        set => set.unwrap_or(Visibility::Listed),
+    }
+}
+
+fn mark_shadowed(skills: &mut [Skill], precedence: Precedence) {
+    let mut first: HashMap<String, usize> = HashMap::new();
+    for (at, skill) in skills.iter_mut().enumerate() {
+        let winner = *first.entry(skill.name.clone()).or_insert(at);
+        let can_lose = precedence != Precedence::Both || skill.scope == SkillScope::Bundled;
+        skill.shadowed_by = Some(winner).filter(|winner| *winner != at && can_lose);
+    }
+}

@@ -1,0 +1,98 @@
+//! Claude Code's own folders, and its settings that bear on skills.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::skill::Visibility;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::finding::skill_doc::as_warnings;
+use crate::project::read_bounded;
+use crate::text::jsonc;
+use crate::{limits, paths};
+
+pub fn user_folder(home: &Path) -> PathBuf {
+    paths::variable("CLAUDE_CONFIG_DIR").map_or_else(|| home.join(".claude"), PathBuf::from)
+}
+
+/// Where an administrator puts settings and skills.
+pub fn managed_folder() -> PathBuf {
+    let usual = match std::env::consts::OS {
+        "macos" => "/Library/Application Support/ClaudeCode",
+        "windows" => r"C:\Program Files\ClaudeCode",
+        _ => "/etc/claude-code",
+    };
+    paths::variable("SKILLCTL_MANAGED_DIR").map_or_else(|| usual.into(), PathBuf::from)
+}
+
+/// Null when the file is absent or broken.
+pub fn read_json(path: &Path, warnings: &mut Vec<Diagnostic>) -> Value {
+    let read = || -> Result<Value> {
+        let bytes = read_bounded(path, limits::CONFIG_BYTES)?;
+        bytes.map_or(Ok(Value::Null), |bytes| jsonc::read(&bytes, path.display()))
+    };
+    read().map_err(|error| warnings.extend(as_warnings(error))).unwrap_or_default()
+}
+
+/// Empty for other agents.
+#[derive(Default)]
+pub struct Settings {
+    /// The strongest first.
+    layers: Vec<Value>,
+}
+
+impl Settings {
+    /// `project` is the folders from the starting one up to the top of the repository.
+    pub fn read(home: &Path, project: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Self {
+        let of_project = project.iter().flat_map(|folder| {
+            ["settings.local.json", "settings.json"].map(|name| folder.join(".claude").join(name))
+        });
+        let files = [managed_folder().join("managed-settings.json")].into_iter().chain(of_project);
+        let files = files.chain([user_folder(home).join("settings.json")]);
+        Self { layers: files.map(|file| read_json(&file, warnings)).collect() }
+    }
+
+    fn get(&self, keys: &[&str]) -> Option<&Value> {
+        self.layers
+            .iter()
+            .find_map(|layer| keys.iter().try_fold(layer, |value, key| value.get(key)))
+    }
+
+    pub fn enables_plugin(&self, id: &str) -> bool {
+        self.get(&["enabledPlugins", id]).is_some_and(|enabled| *enabled != false)
+    }
+
+    pub fn visibility(&self, skill: &str) -> Option<Visibility> {
+        match self.get(&["skillOverrides", skill])?.as_str()? {
+            "off" => Some(Visibility::Off),
+            "name-only" => Some(Visibility::NameOnly),
+            "user-invocable-only" => Some(Visibility::Manual),
+            _ => None,
+        }
+    }
+
+    pub fn forbids_shell(&self) -> bool {
+        self.get(&["disableSkillShellExecution"]).is_some_and(|forbids| *forbids == true)
+    }
+
+    /// Where one skill's text in the listing is cut, in characters.
+    pub fn longest_description(&self) -> usize {
+        const CLAUDE_CODES_DEFAULT: u64 = 1536;
+        let set = self.get(&["skillListingMaxDescChars"]).and_then(Value::as_u64);
+        let applies = !self.layers.is_empty();
+        if applies { set.unwrap_or(CLAUDE_CODES_DEFAULT) as usize } else { usize::MAX }
+    }
+
+    /// The listing's budget in characters, if the user has changed it.
+    pub fn budget(&self) -> Option<usize> {
+        const VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+        /// 200,000 tokens, of which the default of 1% is 8,000 characters.
+        const CONTEXT_CHARACTERS: f64 = 800_000.0;
+        let in_settings = self.get(&["env", VARIABLE]).and_then(Value::as_str).map(Into::into);
+        let variable =
+            in_settings.or_else(|| paths::variable(VARIABLE)).filter(|_| !self.layers.is_empty());
+        let fraction = self.get(&["skillListingBudgetFraction"]).and_then(Value::as_f64);
+        (variable.and_then(|text| text.to_str()?.parse().ok()))
+            .or(fraction.map(|share| (share * CONTEXT_CHARACTERS) as usize))
+    }
+}

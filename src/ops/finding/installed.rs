@@ -1,0 +1,70 @@
+//! What the locks say of the skills that skillctl installed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::skill_doc::as_warnings;
+use crate::config::KB;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::lock::{Lock, Stamp};
+use crate::paths;
+use crate::project::{Project, read_history};
+use crate::skill::is_skill_file;
+use crate::source::read_file;
+use crate::tree::{PathMap, RelPath};
+
+#[derive(Clone, Serialize)]
+pub struct Installed {
+    pub source: String,
+    /// A git commit, or the digest of a download.
+    pub pin: Option<String>,
+    /// One of its files is not as skillctl wrote it.
+    pub edited: bool,
+}
+
+/// By the real path of each SKILL.md, for the user level and any project in `folders`.
+pub fn installed(
+    folders: &[PathBuf],
+    warnings: &mut Vec<Diagnostic>,
+) -> HashMap<PathBuf, Installed> {
+    let mut installed = HashMap::new();
+    let projects = folders.iter().map(|folder| Project::locate(Some(folder), true));
+    for project in projects.chain([Project::user()]) {
+        if let Err(error) = project.and_then(|project| add_project(&project, &mut installed)) {
+            warnings.extend(as_warnings(error));
+        }
+    }
+    installed
+}
+
+/// A skill is unedited if it matches any lock, since a pull can move the lock ahead of the files.
+fn add_project(project: &Project, installed: &mut HashMap<PathBuf, Installed>) -> Result<()> {
+    for lock in read_history(project)?.locks() {
+        let claims: BTreeMap<RelPath, &Stamp> =
+            lock.claims().map(|(path, stamp)| (path.clone(), stamp)).collect();
+        for file in claims.keys().filter(|path| is_skill_file(path)) {
+            let real = paths::physical(&project.path(&file.parent())).join(file.name());
+            if installed.get(&real).is_none_or(|known| known.edited) {
+                let edited = claims
+                    .within(&file.parent())
+                    .any(|(path, stamp)| differs(&project.path(path), stamp));
+                installed.extend(origin(lock, file, edited).map(|origin| (real, origin)));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn origin(lock: &Lock, file: &RelPath, edited: bool) -> Option<Installed> {
+    let source = lock.sources.get(lock.skill_at(file)?.collection.as_deref().unwrap_or(KB))?;
+    Some(Installed { source: source.source.clone(), pin: source.pin.clone(), edited })
+}
+
+fn differs(path: &Path, written: &Stamp) -> bool {
+    let matches = || {
+        path.is_file() && read_file(path).is_ok_and(|file| Stamp::of(&file).same_content(written))
+    };
+    written.link_target().is_none() && !matches()
+}

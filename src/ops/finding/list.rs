@@ -1,0 +1,145 @@
+//! `list`: the catalog, with where each skill came from and what it costs.
+
+use serde::Serialize;
+
+use super::calls::calls;
+use super::catalog::{Catalog, CatalogRequest, Skill, SkillScope, Visibility};
+use super::cost::{Tokens, listing_line, tokens};
+use super::installed::{Installed, installed};
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(Serialize)]
+pub struct ListReport {
+    pub agent: &'static str,
+    #[serde(skip)]
+    pub agent_name: &'static str,
+    pub skills: Vec<ListedSkill>,
+    /// Of the skills that are loaded.
+    pub tokens: Tokens,
+    pub listing_characters: usize,
+    /// What the agent allows its listing, where that is known.
+    pub budget_characters: Option<usize>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+pub struct ListedSkill {
+    pub name: String,
+    pub scope: SkillScope,
+    pub description: String,
+    /// The real path of its SKILL.md, or its address on an MCP server.
+    pub location: String,
+    /// False when it is shadowed, switched off, or bundled and not installed.
+    pub loaded: bool,
+    pub visibility: Visibility,
+    /// Set when skillctl installed it.
+    pub installed: Option<Installed>,
+    pub shadowed_by: Option<Rival>,
+    pub shadows: Vec<Rival>,
+    pub tokens: Tokens,
+    pub calls: Vec<String>,
+    #[serde(skip)]
+    pub(super) listing_line: String,
+}
+
+/// Another skill of the same name.
+#[derive(Serialize)]
+pub struct Rival {
+    pub scope: SkillScope,
+    pub location: String,
+}
+
+impl ListedSkill {
+    pub fn is_bundled(&self) -> bool {
+        self.scope == SkillScope::Bundled
+    }
+}
+
+/// `servers` are the commands that start MCP servers.
+pub fn list(request: &CatalogRequest, servers: &[String]) -> Result<ListReport> {
+    let mut catalog = Catalog::load(request)?;
+    let mut diagnostics = std::mem::take(&mut catalog.warnings);
+    let mut skills = describe(&catalog, &mut diagnostics);
+    for command in servers {
+        match of_server(command) {
+            Ok(served) => skills.extend(served),
+            Err(error) => diagnostics.extend(error.diagnostics),
+        }
+    }
+    skills.sort_by(|a, b| (a.scope, &a.name).cmp(&(b.scope, &b.name)));
+
+    let loaded = || skills.iter().filter(|skill| skill.loaded);
+    let tokens = Tokens {
+        always: loaded().map(|skill| skill.tokens.always).sum(),
+        on_invocation: loaded().map(|skill| skill.tokens.on_invocation).sum(),
+    };
+    let listing_characters = loaded().map(|skill| skill.listing_line.chars().count()).sum();
+    let budget_characters = catalog.settings.budget().or(catalog.agent.loading().budget);
+    if let Some(budget) = budget_characters.filter(|budget| listing_characters > *budget) {
+        let message = format!(
+            "the listing is {} characters over {}'s budget, so some skills may lose their descriptions",
+            listing_characters - budget,
+            catalog.agent.name
+        );
+        let help = "shorten descriptions, remove skills, or serve the rarely used ones with `skillctl mcp`";
+        diagnostics.push(Diagnostic::warning("over-budget", message).help(help));
+    }
+    let (agent, agent_name) = (catalog.agent.id, catalog.agent.name);
+    Ok(ListReport {
+        agent,
+        agent_name,
+        skills,
+        tokens,
+        listing_characters,
+        budget_characters,
+        diagnostics,
+    })
+}
+
+fn describe(catalog: &Catalog, warnings: &mut Vec<Diagnostic>) -> Vec<ListedSkill> {
+    let installed = installed(&catalog.project, warnings);
+    let location = |skill: &Skill| skill.home.file().display().to_string();
+    let rival = |skill: &Skill| Rival { scope: skill.scope, location: location(skill) };
+    let describe = |(skill, calls): (&Skill, Vec<String>)| {
+        let texts = [skill.doc.description.as_str(), &skill.doc.when_to_use];
+        let listing_line = listing_line(
+            &skill.name,
+            &texts,
+            skill.visibility,
+            catalog.settings.longest_description(),
+        );
+        ListedSkill {
+            name: skill.name.clone(),
+            scope: skill.scope,
+            description: skill.doc.description.clone(),
+            location: location(skill),
+            loaded: skill.is_usable() && skill.scope != SkillScope::Bundled,
+            visibility: skill.visibility,
+            installed: installed.get(&skill.home.file()).cloned(),
+            shadowed_by: skill.shadowed_by.map(|winner| rival(&catalog.skills[winner])),
+            shadows: Vec::new(),
+            tokens: Tokens {
+                always: tokens(&listing_line),
+                on_invocation: tokens(skill.doc.body()),
+            },
+            calls,
+            listing_line,
+        }
+    };
+    let mut listed: Vec<ListedSkill> =
+        catalog.skills.iter().zip(calls(&catalog.skills)).map(describe).collect();
+    for skill in &catalog.skills {
+        if let Some(winner) = skill.shadowed_by {
+            listed[winner].shadows.push(rival(skill));
+        }
+    }
+    listed
+}
+
+#[cfg(feature = "mcp")]
+use super::mcp_client::skills as of_server;
+
+#[cfg(not(feature = "mcp"))]
+fn of_server(_command: &str) -> Result<Vec<ListedSkill>> {
+    Err(Diagnostic::error("no-mcp", "this skillctl was built without the `mcp` feature").into())
+}

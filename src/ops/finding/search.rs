@@ -1,0 +1,139 @@
+//! `search`: over the catalog and the index, or over a repository that is not installed.
+
+use serde::Serialize;
+
+use super::catalog::{Catalog, SkillScope};
+use super::skill_doc::SkillDoc;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::paths;
+use crate::plan::discover::{self, discover};
+use crate::search::{Document, Field, Match, rank};
+use crate::skill::SKILL_FILE;
+use crate::source::{Fetch, Source, Spec};
+use crate::text::words::shell_quote;
+use crate::tree::RelPath;
+
+#[derive(Serialize)]
+pub struct SearchReport {
+    pub query: String,
+    /// How many skills were looked at.
+    pub searched: usize,
+    /// The best first.
+    pub hits: Vec<Hit>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+pub struct Hit {
+    pub name: String,
+    pub scope: SkillScope,
+    pub description: String,
+    /// Its SKILL.md.
+    pub location: String,
+    /// Means something only beside the other hits' scores.
+    pub score: f64,
+    pub matches: Vec<Match>,
+    /// The command that installs a skill of a source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub install: Option<String>,
+}
+
+impl Hit {
+    fn new(name: &str, scope: SkillScope, description: &str, location: String) -> Self {
+        let (name, description) = (name.to_owned(), description.to_owned());
+        Self { name, scope, description, location, score: 0.0, matches: Vec::new(), install: None }
+    }
+}
+
+pub fn search(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchReport> {
+    let usable: Vec<_> =
+        catalog.skills.iter().enumerate().filter(|(_, skill)| skill.is_usable()).collect();
+    let loaded = usable.iter().map(|(at, skill)| {
+        let document = document(&skill.name, &skill.doc);
+        match catalog.entries.get(at) {
+            Some(entry) => entry.enrich(document),
+            None => document,
+        }
+    });
+    let documents: Vec<Document<'_>> =
+        loaded.chain(catalog.indexed.iter().map(|skill| skill.entry.document())).collect();
+    let hit = |at: usize| match usable.get(at) {
+        Some((_, skill)) => Hit::new(
+            &skill.name,
+            skill.scope,
+            &skill.doc.description,
+            skill.home.file().display().to_string(),
+        ),
+        None => {
+            let skill = &catalog.indexed[at - usable.len()];
+            let location = skill.folder.join(SKILL_FILE).display().to_string();
+            Hit::new(&skill.name, SkillScope::Indexed, skill.entry.description(), location)
+        }
+    };
+    // What is wrong with single skills is for `list` to say.
+    let warnings = catalog.warnings.iter().filter(|warning| warning.fix.is_some());
+    report(query, &documents, limit, hit, warnings.cloned().collect())
+}
+
+pub fn search_source(
+    source: &str,
+    fetch: Fetch<'_>,
+    query: &str,
+    limit: usize,
+) -> Result<SearchReport> {
+    let current = paths::current_folder()?;
+    let source = Source::open(&Spec::parse(source, &current)?, fetch)?;
+    let listing = source.list(
+        &[vec![source.path.clone()], discover::manifests(&RelPath::root()).to_vec()].concat(),
+    )?;
+    let tree = source.read(&listing, discover::is_needed, &mut Vec::new())?;
+    let skills = discover(&tree, &source.path, &source.spec.name());
+    let docs: Vec<SkillDoc> = skills
+        .iter()
+        .map(|skill| SkillDoc::parse(tree[&skill.skill_path].bytes().unwrap_or_default().into()))
+        .collect();
+    let documents: Vec<Document<'_>> =
+        skills.iter().zip(&docs).map(|(skill, doc)| document(&skill.name, doc)).collect();
+    let add = format!("skillctl add {}", shell_quote(&source.spec.saved(Some(&current))));
+    let hit = |at: usize| Hit {
+        install: Some(format!("{add} --skill {}", shell_quote(&skills[at].name))),
+        ..Hit::new(
+            &skills[at].name,
+            SkillScope::Source,
+            &docs[at].description,
+            skills[at].skill_path.to_string(),
+        )
+    };
+    report(query, &documents, limit, hit, source.warnings.clone())
+}
+
+fn document<'a>(name: &'a str, doc: &'a SkillDoc) -> Document<'a> {
+    Document::default()
+        .with(Field::Name, name)
+        .with(Field::Description, &doc.description)
+        .with(Field::UseWhen, &doc.when_to_use)
+        .with(Field::Body, doc.body())
+}
+
+fn report(
+    query: &str,
+    documents: &[Document<'_>],
+    limit: usize,
+    hit: impl Fn(usize) -> Hit,
+    diagnostics: Vec<Diagnostic>,
+) -> Result<SearchReport> {
+    if !query.contains(char::is_alphanumeric) {
+        return Err(Diagnostic::error("usage", "the query has no words").into());
+    }
+    let hits = rank(query, documents).into_iter().take(limit).map(|ranked| Hit {
+        score: (ranked.score * 100.0).round() / 100.0,
+        matches: ranked.matches,
+        ..hit(ranked.document)
+    });
+    Ok(SearchReport {
+        query: query.to_owned(),
+        searched: documents.len(),
+        hits: hits.collect(),
+        diagnostics,
+    })
+}

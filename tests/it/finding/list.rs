@@ -1,0 +1,199 @@
+//! `skillctl list`
+
+use serde_json::{Value, json};
+
+use super::{named, skill_with};
+use crate::support::Sandbox;
+
+/// `scope name` of each skill that is loaded.
+fn loaded(sandbox: &Sandbox, flags: &str) -> Vec<String> {
+    let report = sandbox.run(&format!("list --json {flags}")).ok().json();
+    let skills =
+        report["skills"].as_array().unwrap().iter().filter(|skill| skill["loaded"] == true);
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    skills.map(|skill| format!("{} {}", text(&skill["scope"]), text(&skill["name"]))).collect()
+}
+
+fn with_plugins(sandbox: &Sandbox) {
+    let record = |folder: &str| json!([{"scope": "user", "installPath": sandbox.path(folder)}]);
+    let elsewhere = json!([{"scope": "project", "projectPath": "/elsewhere", "installPath": sandbox.path("../off")}]);
+    let plugins =
+        json!({"tools@m": record("../tools/2"), "off@m": record("../off"), "far@m": elsewhere});
+    sandbox.write(
+        "../home/.claude/plugins/installed_plugins.json",
+        json!({"version": 2, "plugins": plugins}).to_string(),
+    );
+    sandbox.write(
+        "../home/.claude/settings.json",
+        r#"{"enabledPlugins": {"tools@m": true, "off@m": true, "far@m": true}}"#,
+    );
+    sandbox.write(".claude/settings.local.json", r#"{"enabledPlugins": {"off@m": false}}"#);
+    sandbox.write(
+        "../tools/2/.claude-plugin/plugin.json",
+        r#"{"name": "tools", "skills": "./extra"}"#,
+    );
+    sandbox.skill("../tools/2/skills/pdf", "See /ocr.").skill("../tools/2/extra/ocr", "");
+    sandbox.skill("../tools/1/skills/old", "").skill("../off/skills/unseen", "");
+}
+
+#[test]
+fn merges_every_scope_and_says_what_shadows_what() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env("SKILLCTL_MANAGED_DIR", sandbox.path("../managed").display());
+    with_plugins(&sandbox);
+    sandbox
+        .skill("../managed/.claude/skills/policy", "")
+        .skill("../home/.claude/skills/policy", "");
+    sandbox.skill("../home/.claude/skills/deploy", "").skill(".claude/skills/deploy", "");
+    sandbox
+        .skill(".claude/skills/commit", "Commit it all.")
+        .write(".claude/commands/commit.md", "Old.");
+    sandbox.write(".claude/commands/ui/lint.md", "Lint it.");
+    sandbox.write(
+        ".claude/skills/drop/SKILL.md",
+        skill_with("drop", "Drops.", "disable-model-invocation: yes\n", ""),
+    );
+    sandbox.link(".claude/skills/again", "../../../home/.claude/skills/deploy");
+    insta::assert_snapshot!(sandbox.run("list"));
+}
+
+#[test]
+fn each_agent_has_its_own_rules() {
+    let sandbox = Sandbox::new();
+    for folder in [".claude/skills", ".agents/skills"] {
+        sandbox.skill(&format!("{folder}/both"), "").skill(&format!("../home/{folder}/both"), "");
+        sandbox.skill(&format!("{folder}/group/nested"), "").skill(&format!("{folder}/.dot"), "");
+        sandbox.write(&format!("{folder}/bare/SKILL.md"), "Only text.");
+        sandbox.write(&format!("{folder}/folder/SKILL.md"), skill_with("key", "A: b", "", ""));
+    }
+    assert_eq!(
+        loaded(&sandbox, ""),
+        ["user both", "project .dot", "project bare", "project folder"]
+    );
+    assert_eq!(
+        loaded(&sandbox, "--agent codex"),
+        ["user both", "project both", "project key", "project nested"]
+    );
+    assert_eq!(loaded(&sandbox, "--agent gemini-cli"), ["project both", "project key"]);
+    assert_eq!(
+        loaded(&sandbox, "--agent github-copilot"),
+        ["project bare", "project both", "project nested"]
+    );
+    sandbox.run("list").says("group/nested: Claude Code skips this skill");
+    sandbox.run("list --agent codex").says("Codex skips this skill: it has no `description`");
+    sandbox.run("list --agent codx").exits(2).says("did you mean `codex`?");
+}
+
+#[test]
+fn looks_up_to_the_top_of_the_repository() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../.claude/skills/above", "").skill(".claude/skills/top", "");
+    sandbox.skill("web/.claude/skills/web", "").git(".", "init -q");
+    assert_eq!(loaded(&sandbox, "--dir web"), ["project top", "project web"]);
+    assert_eq!(loaded(&sandbox, ""), ["project top"]);
+}
+
+#[test]
+fn nothing_broken_hides_the_rest() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".claude/skills/fine", "").link(".claude/skills/dangling", "nowhere");
+    sandbox.write(".claude/skills/yaml/SKILL.md", "---\nname: a\nname: b\n---\nText.");
+    sandbox.write(".claude/skills/latin/SKILL.md", b"---\ndescription: caf\xe9\n---\n");
+    sandbox.write(".claude/skills/folder/SKILL.md/x", "").write(".claude/settings.json", "{oops");
+    sandbox.write(".pair/skillctl.lock", "not a lock");
+    assert_eq!(loaded(&sandbox, ""), ["project fine", "project latin", "project yaml"]);
+    sandbox
+        .run("list")
+        .ok()
+        .says("dangling")
+        .says("yaml/SKILL.md:3")
+        .says("settings.json:1")
+        .says("skillctl.lock");
+}
+
+#[test]
+fn tells_the_source_and_edits_of_what_skillctl_installed() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../kb/one", "").skill("../kb/two", "").write("../kb/two/notes.txt", "a");
+    sandbox.run("add ../kb").ok();
+    sandbox.run("install --global").ok();
+    sandbox.append(".claude/skills/two/notes.txt", "b");
+    for agent in ["claude-code", "codex"] {
+        let skills = &sandbox.run(&format!("list --json --agent {agent}")).ok().json()["skills"];
+        assert_eq!(
+            named(skills, "one")["installed"],
+            json!({"source": "../kb", "pin": null, "edited": false})
+        );
+        assert_eq!(named(skills, "two")["installed"]["edited"], true);
+        assert_eq!(named(skills, "pair-change-commit")["installed"]["source"], "builtin:starter");
+    }
+    sandbox.run("list").says("from ../kb; edited").omits("not installed");
+}
+
+#[test]
+fn holds_the_listing_against_the_budget() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        sandbox.write(
+            &format!(".claude/skills/{name}/SKILL.md"),
+            skill_with(name, &"x".repeat(2000), "", "1234567"),
+        );
+    }
+    let report = sandbox.run("list --json").ok().says("over-budget").json();
+    assert_eq!(report["listing_characters"], 6 * ("- a: \n".len() + 1536));
+    assert_eq!(report["skills"][0]["tokens"], json!({"always": 386, "on_invocation": 2}));
+    sandbox.write(".claude/settings.json", r#"{"skillOverrides": {"a": "off", "b": "name-only"}}"#);
+    sandbox.run("list").ok().says("6172 of 8000").says("switched off").omits("over-budget");
+}
+
+#[test]
+fn the_prompt_block_is_escaped_and_holds_what_the_model_may_invoke() {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.run("list --format prompt").stdout,
+        "<available_skills>\n</available_skills>\n"
+    );
+    sandbox
+        .write("real/a/SKILL.md", skill_with("a", "It's <b> & \"c\"", "", ""))
+        .link(".claude/skills/a", "../../real/a");
+    sandbox.write(
+        ".claude/skills/b/SKILL.md",
+        skill_with("b", "B", "disable-model-invocation: true\n", ""),
+    );
+    insta::assert_snapshot!(sandbox.run("list --format prompt"));
+}
+
+#[test]
+fn the_tree_shows_calls_and_cycles() {
+    let sandbox = Sandbox::new();
+    with_plugins(&sandbox);
+    sandbox.skill(
+        ".claude/skills/ship",
+        "Run /check, then `/tools:pdf` and [notes](../notes/SKILL.md).",
+    );
+    sandbox.skill(".claude/skills/check", "On failure, /mend.\n```\n/notes\n```");
+    sandbox
+        .skill(".claude/skills/mend", "Then /check. Not docs/notes or /commit.")
+        .skill(".claude/skills/notes", "");
+    insta::assert_snapshot!(sandbox.run("list --tree"));
+}
+
+#[cfg(feature = "mcp")]
+#[test]
+fn adds_the_skills_and_prompts_of_a_server() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("../far/.claude/skills/served", "")
+        .write("../far/.claude/commands/asked.md", "Ask.");
+    let skills = loaded(&sandbox, "--mcp 'skillctl mcp --dir ../far'");
+    for name in ["mcp skillctl:served", "mcp skillctl:asked"] {
+        assert_eq!(skills.iter().filter(|skill| *skill == name).count(), 1, "{skills:?}");
+    }
+    sandbox.skill(".claude/skills/own", "");
+    sandbox
+        .run("list --mcp no-such-server --mcp true")
+        .exits(1)
+        .says("`no-such-server`")
+        .says("`true`")
+        .says("own");
+}

@@ -1,0 +1,128 @@
+//! `skillctl search`
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{column, skill_with};
+use crate::support::Sandbox;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/search");
+
+fn with_corpus() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.link(".claude/skills", format!("{FIXTURES}/skills"));
+    sandbox
+}
+
+fn hits(sandbox: &Sandbox, query: &str) -> Vec<String> {
+    let report =
+        sandbox.finish(sandbox.command("search --json --limit 3 --").arg(query)).ok().json();
+    column(&report["hits"], "name").into_iter().map(String::from).collect()
+}
+
+/// The share of a query set, in percent, whose skill comes first and in the top three: with no
+/// index, with one, and with the skills in the index alone.
+fn rates(set: &str) -> [[usize; 2]; 3] {
+    let text = std::fs::read_to_string(format!("{FIXTURES}/{set}.tsv")).unwrap();
+    let cases: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('\t')).collect();
+    let sandbox = with_corpus();
+    let measure = |mode: &str| {
+        let position = |(skill, query): &(&str, &str)| {
+            hits(&sandbox, query).iter().position(|hit| hit == skill)
+        };
+        let positions: Vec<Option<usize>> = cases.par_iter().map(position).collect();
+        let [first, top] = [1, 3].map(|n| positions.iter().flatten().filter(|at| **at < n).count());
+        println!("{set}, {mode}: {first} first and {top} in the top three, of {}", cases.len());
+        [first, top].map(|found| found * 100 / cases.len())
+    };
+    let plain = measure("no index");
+    sandbox.run("index .claude/skills").ok();
+    let indexed = measure("with the index");
+    sandbox.remove(".claude/skills");
+    [plain, indexed, measure("only in the index")]
+}
+
+#[test]
+fn finds_the_skill_for_a_problem() {
+    for [first, top_three] in rates("tuning") {
+        assert!(first >= 70 && top_three >= 80, "{first}% first, {top_three}% in the top three");
+    }
+}
+
+#[test]
+#[ignore = "gives the figures in docs/finding.md; a set that gated every change would be tuned on"]
+fn held_out_queries() {
+    for [first, top_three] in rates("held-out") {
+        assert!(first >= 60 && top_three >= 75, "{first}% first, {top_three}% in the top three");
+    }
+}
+
+#[test]
+fn says_why_each_hit_matched() {
+    insta::assert_snapshot!(with_corpus().run("search why is my build slow --limit 2"));
+}
+
+#[test]
+fn forgives_forms_typos_and_abbreviations() {
+    let sandbox = with_corpus();
+    let cases = [
+        ("profiled", "cpu-profiling"),
+        ("terrafrom", "terraform"),
+        ("playwr", "playwright-e2e"),
+        ("ＰＤＦ", "pdf"),
+        ("kube", "k8s-troubleshooting"),
+        ("commit", "commit"),
+    ];
+    for (query, skill) in cases {
+        assert_eq!(hits(&sandbox, query)[0], skill, "{query}");
+    }
+    sandbox.run("search zzzqqq").ok().says("No match");
+    sandbox.run("search '?!'").exits(2).says("no words");
+}
+
+#[test]
+fn reads_chinese_and_japanese_without_spaces() {
+    let sandbox = Sandbox::new();
+    for (name, description) in
+        [("a", "根据发票生成报销单据"), ("b", "請求書の金額を集計します"), ("c", "预订机票和酒店")]
+    {
+        sandbox.write(
+            &format!(".claude/skills/{name}/SKILL.md"),
+            skill_with(name, description, "", ""),
+        );
+    }
+    assert_eq!(hits(&sandbox, "我要报销这张发票"), ["a"]);
+    assert_eq!(hits(&sandbox, "請求書をまとめたい"), ["b"]);
+}
+
+#[test]
+fn uses_the_index_and_works_without_a_sound_one() {
+    let sandbox = Sandbox::new();
+    let entries = json!([
+        {"name": "own", "folder": sandbox.path(".claude/skills/own"), "aliases": ["zebra"]},
+        {"name": "theirs", "description": null, "keywords": ["zebra", 3]},
+    ]);
+    sandbox
+        .skill(".claude/skills/own", "")
+        .write("../home/.ai/skill-index.json", json!({"entries": entries}).to_string());
+    assert_eq!(hits(&sandbox, "zebras"), ["own", "theirs"]);
+    sandbox
+        .write("../home/.ai/skill-index.json", "{")
+        .run("search own")
+        .ok()
+        .says("own (project)")
+        .says("index --full");
+    sandbox.run("search own --index nowhere.json").exits(2).says("there is no index");
+}
+
+#[test]
+fn searches_a_source_and_says_how_to_install_a_hit() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("../repo/skills/deep/wanted", "About walruses.")
+        .skill("../repo/skills/other", "");
+    let report = sandbox.run("search walrus --source ../repo --json").ok().json();
+    assert_eq!(column(&report["hits"], "name"), ["wanted"]);
+    sandbox.shell(".", report["hits"][0]["install"].as_str().unwrap()).ok();
+    assert_eq!(sandbox.list(".claude/skills"), ["wanted"]);
+}

@@ -1,0 +1,79 @@
+//! `skillctl show --allow-shell`
+
+use crate::support::{Output, Sandbox};
+
+fn with_skill(body: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".claude/skills/a", body);
+    sandbox
+}
+
+fn body(output: Output) -> String {
+    output.ok().stdout.split_once("\n\n").unwrap().1.trim_end().to_owned()
+}
+
+#[test]
+fn runs_only_what_is_allowed() {
+    let written =
+        "A !`touch ran; echo 1 >&2` x=!`echo 2`\n\n```!\necho 3\n```\n\n> ```bash\n> echo 4\n> ```";
+    let sandbox = with_skill(written);
+    assert_eq!(body(sandbox.run("show a").says("2 shell commands shown, not run")), written);
+    assert!(!sandbox.exists("ran"));
+    assert_eq!(
+        body(sandbox.run("show a --allow-shell")),
+        "A 1 x=!`echo 2`\n\n3\n\n> ```bash\n> echo 4\n> ```"
+    );
+    assert_eq!(body(sandbox.run("show a --allow-shell=all")), "A 1 x=!`echo 2`\n\n3\n\n> 4");
+    sandbox.write(".claude/settings.json", r#"{"disableSkillShellExecution": true}"#);
+    sandbox.run("show a --allow-shell").exits(2).says("disableSkillShellExecution");
+}
+
+#[test]
+fn an_argument_is_data_in_every_kind_of_quoting() {
+    let argument = "a  b'; touch x; \"$(touch x)\" !`touch x` * $0";
+    let scripts = [
+        "printf %s $0",
+        "printf %s \"$0\"",
+        "printf %s '$0'",
+        "printf %s $ARGUMENTS",
+        "v=$ARGUMENTS; printf %s \"$v\"",
+        "printf %s \"$(printf %s $0)\"",
+        "# don't\nprintf %s $0",
+        "cat <<END\n$0\nEND",
+        "cat >/dev/null <<END\nit's\nEND\nprintf %s $0",
+    ];
+    for script in scripts {
+        let sandbox = with_skill(&format!("```!\n{script}\n```\n$0"));
+        let shown = sandbox.finish(sandbox.command("show a --allow-shell").arg(argument));
+        assert_eq!(body(shown), format!("{argument}\n{argument}"), "{script}");
+        assert!(!sandbox.exists("x"), "{script}");
+    }
+    assert_eq!(
+        body(with_skill("!`printf '<%s>' $ARGUMENTS`").run("show a --allow-shell 'a b' c")),
+        "<a b><c>"
+    );
+}
+
+#[test]
+fn arithmetic_does_not_run_an_argument() {
+    let sandbox = with_skill("!`echo $(( $0 + 1 ))`");
+    assert_eq!(body(sandbox.run("show a --allow-shell 2")), "3");
+    sandbox.run("show a --allow-shell 'v[$(touch x)]'").exits(2).says("is refused");
+    assert!(!sandbox.exists("x"));
+}
+
+#[test]
+fn a_command_that_fails_or_does_not_end_cancels_the_prompt() {
+    with_skill("!`echo no; exit 3`")
+        .run("show a --allow-shell")
+        .exits(2)
+        .says("SKILL.md:5")
+        .says("3: no")
+        .omits("Base directory");
+    with_skill("!`sleep 600 | cat`")
+        .run("show a --allow-shell --timeout 1")
+        .exits(2)
+        .says("stopped after 1s");
+    with_skill("!`yes`").run("show a --allow-shell").exits(2).says("more than 1 MiB");
+    assert_eq!(body(with_skill("!`sleep 600 & echo left`").run("show a --allow-shell")), "left");
+}
