@@ -45,7 +45,7 @@ fn rates(set: &str) -> [[usize; 2]; 3] {
 #[test]
 fn finds_the_skill_for_a_problem() {
     for [first, top_three] in rates("tuning") {
-        assert!(first >= 70 && top_three >= 80, "{first}% first, {top_three}% in the top three");
+        assert!(first >= 75 && top_three >= 90, "{first}% first, {top_three}% in the top three");
     }
 }
 
