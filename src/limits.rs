@@ -7,6 +7,8 @@ const MIB: u64 = 1024 * KIB;
 pub const FILE_BYTES: u64 = 2048 * MIB;
 /// One Markdown file, which is parsed in memory.
 pub const MARKDOWN_BYTES: u64 = 16 * MIB;
+/// Line ends, markup and references in one Markdown file; the parser keeps a node for each.
+pub const MARKDOWN_MARKS: usize = 1_000_000;
 /// Other files above this size stay on disk and are streamed.
 pub const STREAM_ABOVE_BYTES: u64 = 256 * KIB;
 /// All the files of one source that are held in memory.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
+use crate::limits;
 use crate::tree::RelPath;
 
 /// What would end or change a destination in Markdown, in a table or in an HTML attribute.
@@ -42,7 +43,10 @@ impl<'a> Destination<'a> {
         let is_relative = !first_segment.is_empty()
             && !first_segment.contains(':')
             && !written.starts_with(['~', '$', '{']);
-        is_relative.then_some(Self { written })
+        // Nothing in a source lies further away.
+        let is_near = written.len() <= limits::LINK_BYTES as usize
+            && written.matches('/').count() <= 2 * limits::FOLDER_DEPTH;
+        (is_relative && is_near).then_some(Self { written })
     }
 
     /// What it names from a file in `folder`. `None` when that lies above the root.

@@ -12,6 +12,7 @@ use crate::text::words::shell_quote;
 use crate::text::{Edit, Lines};
 use crate::tree::RelPath;
 
+const WARNINGS_IN_A_FILE: usize = 1000;
 pub const REMOVED_SKILL: &str = "removed-skill";
 
 /// Every name that the files of one source can call a skill by.
@@ -174,6 +175,7 @@ pub fn edits(
         match reference.meaning.resolve(&text[reference.name.clone()], origin) {
             Ok(name) if name == &text[reference.span.clone()] => {}
             Ok(name) => edits.push(Edit::replace(reference.span.clone(), name)),
+            Err(_) if problems.len() >= WARNINGS_IN_A_FILE => {}
             Err(warning) => problems.push(warning.at_span(&lines, reference.name.clone())),
         }
     }

@@ -9,6 +9,7 @@ use super::references::{self, Catalog, Origin};
 use super::{Inputs, Role, Wanted, frontmatter, markers};
 use crate::config::{Behavior, Mode, Target};
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::skill::not_text;
 use crate::text::references::is_name_char;
 use crate::text::{Lines, markdown};
@@ -125,6 +126,17 @@ impl<'a> Renderer<'a> {
             ];
         };
         let skill = placed.skill.map(|index| &self.bundle.skills[index]);
+        if markdown::is_too_dense(text) {
+            let message = format!(
+                "this file is past a limit: it has more than {} line ends and markup characters",
+                limits::MARKDOWN_MARKS
+            );
+            problems.push(
+                Diagnostic::error("limit", message)
+                    .help("exclude it, or give it another extension so that it is only copied"),
+            );
+            return vec![file.clone(); targets.len()];
+        }
         let found = self
             .catalog
             .find(text, self.bundle.collection.is_none().then_some(self.bundle.registry));

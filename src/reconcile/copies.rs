@@ -9,14 +9,14 @@ use super::{LinkPolicy, Observer};
 use crate::diagnostic::Result;
 use crate::lock::Stamp;
 use crate::plan::{Role, Wanted};
-use crate::tree::{PathMap, RelPath};
+use crate::tree::RelPath;
 
 /// Returns whether any of git's placeholders is to be replaced.
 pub fn expand(table: &mut Table, policy: LinkPolicy, disk: &impl Observer) -> Result<bool> {
     accept_folder_placeholders(table, disk)?;
     let mut copied = Vec::new();
     let mut has_placeholders = false;
-    for (path, row) in table.rows.iter().filter(|(_, row)| row.retention.is_none()) {
+    for (path, row) in table.rows.0.iter().filter(|(_, row)| row.retention.is_none()) {
         let is_wanted = row.wanted_link().is_some();
         let is_placeholder = is_wanted
             && policy != LinkPolicy::Accept
@@ -29,40 +29,45 @@ pub fn expand(table: &mut Table, policy: LinkPolicy, disk: &impl Observer) -> Re
             copied.push(path.clone());
         }
     }
-    for path in copied {
-        let Some(mut link) = table.rows.remove(&path) else { continue };
-        let copies: Vec<(RelPath, Row)> = link
-            .links()
-            .into_iter()
-            .flat_map(|target| {
-                copies_of(table, &path, target, link.wanted_link() == Some(target), disk)
-            })
-            .collect();
-        if !matches!(link.actual(), Actual::Folder(_)) {
-            // What stands there gives way, and may do so silently if it is the link itself.
-            link.written.extend(link.wanted.take().map(|wanted| wanted.stamp));
-            link.actual = link.actual.filter(|actual| !matches!(actual, Actual::Placeholder(_)));
-            table.rows.insert(path, link);
-        }
-        for (path, copy) in copies {
-            let is_kept = table.kept.covers(&path);
-            let row = table.rows.entry(path).or_default();
-            row.wanted = copy.wanted.or(row.wanted.take());
-            row.retention = copy.retention;
-            row.written.extend(copy.written);
-            if is_kept {
-                row.keep();
-            }
+    let copies: Vec<(RelPath, Row)> =
+        copied.iter().flat_map(|path| replace_link(table, path, disk)).collect();
+    let retentions: Vec<_> = copies
+        .iter()
+        .map(|(path, copy)| (path.clone(), copy.retention, table.keeps(path)))
+        .collect();
+    table.rows.add(copies);
+    for (path, retention, is_kept) in retentions {
+        match table.rows.get_mut(&path) {
+            Some(row) if is_kept => row.keep(),
+            Some(row) => row.retention = retention,
+            None => {}
         }
     }
     Ok(has_placeholders)
+}
+
+/// Takes the link at `path` out of the table's wishes, and gives the rows of its copies.
+fn replace_link(table: &mut Table, path: &RelPath, disk: &impl Observer) -> Vec<(RelPath, Row)> {
+    let Some(link) = table.rows.get(path) else { return Vec::new() };
+    let copies = link
+        .links()
+        .into_iter()
+        .flat_map(|target| copies_of(table, path, target, link.wanted_link() == Some(target), disk))
+        .collect();
+    if let Some(link) = table.rows.get_mut(path) {
+        // What stands there gives way, and may do so silently if it is the link itself.
+        link.written.extend(link.wanted.take().map(|wanted| wanted.stamp));
+        // A placeholder may have stood for the whole folder, so it is looked at again.
+        link.actual.take_if(|actual| matches!(actual, Actual::Placeholder(_)));
+    }
+    copies
 }
 
 /// Where git's placeholder stands for a link to the whole canonical folder, it stands for every
 /// link in it too.
 fn accept_folder_placeholders(table: &mut Table, disk: &impl Observer) -> Result<()> {
     let mut placeholders = Vec::new();
-    for row in table.rows.values_mut() {
+    for (_, row) in &mut table.rows.0 {
         let (Actual::Blocked(obstacle), Some(target)) = (row.actual(), row.wanted_link()) else {
             continue;
         };
@@ -81,11 +86,11 @@ fn is_copy(table: &Table, path: &RelPath, row: &Row, disk: &impl Observer) -> Re
     match (row.actual(), row.wanted_link()) {
         (Actual::Folder(files), _) if was_link => Ok(!files.is_empty() || row.wanted.is_none()),
         (Actual::Present(Stamp::File { .. }), _) if was_link => {
-            Ok(row.links().iter().any(|target| table.rows.contains_key(*target)))
+            Ok(row.links().iter().any(|target| table.rows.get(target).is_some()))
         }
         // The files of a former `copy` target make way for the link.
         (Actual::Folder(files), Some(_))
-            if files.iter().all(|file| table.rows.contains_key(file)) =>
+            if files.iter().all(|file| table.rows.get(file).is_some()) =>
         {
             Ok(false)
         }
@@ -114,10 +119,10 @@ fn copies_of(
     is_wanted: bool,
     disk: &impl Observer,
 ) -> Vec<(RelPath, Row)> {
-    let copy = |(original, row): (&RelPath, &Box<Row>)| {
+    let copy = |(original, row): &(RelPath, Row)| {
         // A link would show the project's own version of a kept file, so a copy starts as that.
-        let is_kept_file = table.kept.covers(original)
-            && matches!(row.actual(), Actual::Present(Stamp::File { .. }));
+        let is_kept_file =
+            table.keeps(original) && matches!(row.actual(), Actual::Present(Stamp::File { .. }));
         let kept = || {
             Some(Wanted::file(is_kept_file.then(|| disk.read(original).ok())??, Role::Added, None))
         };

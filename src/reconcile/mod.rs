@@ -5,7 +5,9 @@
 
 mod copies;
 mod row;
+mod rows;
 mod table;
+mod vacated;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -81,7 +83,6 @@ impl Difference {
     }
 }
 
-#[derive(Default)]
 pub struct Comparison {
     /// In path order.
     pub differences: Vec<Difference>,

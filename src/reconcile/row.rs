@@ -53,6 +53,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn wanting(wanted: Wanted) -> Self {
+        Self { wanted: Some(wanted), ..Self::default() }
+    }
+
     pub fn actual(&self) -> &Actual {
         self.actual.as_ref().unwrap_or(&Actual::Absent)
     }
@@ -76,11 +80,15 @@ impl Row {
         (self.wanted, self.is_mended, self.retention) = (None, false, Some(Retention::Leave));
     }
 
-    pub fn claim(&mut self, stamp: Stamp) {
-        if !self.written.contains(&stamp) {
-            // Nearly every row has just one.
-            self.written.reserve_exact(1);
-            self.written.push(stamp);
+    /// Adds what `other` knows. This row's own wish and observation come first.
+    pub fn merge(&mut self, other: Self) {
+        self.wanted = self.wanted.take().or(other.wanted);
+        self.actual = self.actual.take().or(other.actual);
+        self.is_obstacle |= other.is_obstacle;
+        if self.written.is_empty() {
+            self.written = other.written;
+        } else {
+            self.written.extend(other.written);
         }
     }
 
@@ -95,6 +103,18 @@ impl Row {
 
     pub fn is_pristine(&self) -> bool {
         self.written.iter().any(|stamp| self.holds(stamp))
+    }
+
+    /// For a file of an `add` registry that nobody has edited: what it is after this run.
+    pub fn unedited_addition(&self) -> Option<&Stamp> {
+        let wanted = self
+            .wanted
+            .as_ref()
+            .filter(|wanted| wanted.role == Role::Added && self.is_pristine())?;
+        match self.actual() {
+            Actual::Present(actual) if !self.is_mended => Some(actual),
+            _ => Some(&wanted.stamp),
+        }
     }
 
     /// `None` when all is well. The first case that fits decides.

@@ -5,27 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::row::{Actual, Row, Verdict};
-use super::{Comparison, Difference, Observer, Retention, Rules};
+use super::rows::Rows;
+use super::{Comparison, Difference, Observer, Retention, Rules, vacated};
 use crate::diagnostic::Result;
 use crate::lock::{History, Stamp};
 use crate::plan::{Desired, Role, Wanted};
-use crate::tree::{PathMap, RelPath};
+use crate::tree::RelPath;
 
 pub struct Table {
-    /// Boxed, since a tree that is filled in order leaves half of its slots empty.
-    pub rows: BTreeMap<RelPath, Box<Row>>,
+    pub rows: Rows,
     /// Obstacles that may go without a backup if they are what is given here.
     pub replaceable: BTreeMap<RelPath, Stamp>,
-    pub kept: Kept,
-}
-
-/// The files and folders that the config keeps.
-pub struct Kept(BTreeSet<RelPath>);
-
-impl Kept {
-    pub fn covers(&self, path: &RelPath) -> bool {
-        !self.0.is_empty() && path.ancestors().any(|ancestor| self.0.contains(ancestor))
-    }
+    /// The files and folders that the config keeps.
+    kept: BTreeSet<RelPath>,
 }
 
 impl Table {
@@ -35,187 +27,153 @@ impl Table {
         rules: Rules<'_>,
         disk: &impl Observer,
     ) -> Self {
-        let unalias = |path: &RelPath, stamp: &Stamp| {
-            let path = disk.unalias(path);
-            match stamp.link_target().map(|target| disk.unalias(target)) {
-                Some(target) => (target != path).then(|| (path, Stamp::Link(target))),
-                None => Some((path, stamp.clone())),
-            }
-        };
-        let mut aliased = Vec::new();
-        let mut own = Vec::with_capacity(desired.entries.len());
-        for (logical, wanted) in &desired.entries {
-            let Some((path, stamp)) = unalias(logical, &wanted.stamp) else { continue };
-            let list = if path == *logical { &mut own } else { &mut aliased };
-            list.push((
-                path,
-                Box::new(Row {
-                    wanted: Some(Wanted { stamp, ..wanted.clone() }),
-                    ..Row::default()
-                }),
-            ));
-        }
-        let mut rows: BTreeMap<RelPath, Box<Row>> = own.into_iter().collect();
-        for (path, row) in aliased {
-            rows.entry(path).or_insert(row);
-        }
-        for lock in history.locks() {
-            for (path, stamp) in lock.claims().filter_map(|(path, stamp)| unalias(path, stamp)) {
-                rows.entry(path).or_default().claim(stamp);
-            }
-            for (path, stamp) in &lock.added {
-                rows.entry(disk.unalias(path)).and_modify(|row| row.claim(stamp.clone()));
-            }
-        }
-        for (path, file) in &desired.mended {
-            let row = rows.entry(disk.unalias(path)).or_default();
-            (row.wanted, row.is_mended) =
-                (Some(Wanted::file(file.clone(), Role::Added, None)), true);
-        }
-        let kept = Kept(rules.settings.keep.iter().map(|path| disk.unalias(path)).collect());
-        for (path, row) in &mut rows {
-            if kept.covers(path) {
+        let kept = rules.settings.keep.iter().map(|path| disk.unalias(path)).collect();
+        let mut table = Self { rows: Rows::default(), replaceable: BTreeMap::new(), kept };
+        table.add_wanted(desired, disk);
+        table.add_written(history, disk);
+        for (path, row) in &mut table.rows.0 {
+            if is_within_any(path, &table.kept) {
                 row.keep();
             } else if row.wanted.is_none() {
                 row.retention = Some((rules.retention)(path))
                     .filter(|retention| *retention != Retention::Delete);
             }
         }
-        Self { rows, replaceable: BTreeMap::new(), kept }
+        table
+    }
+
+    pub fn keeps(&self, path: &RelPath) -> bool {
+        is_within_any(path, &self.kept)
+    }
+
+    /// In the order of precedence, since the first wish for a path holds.
+    fn add_wanted(&mut self, desired: &Desired, disk: &impl Observer) {
+        self.rows.add(desired.mended.iter().map(|(path, file)| {
+            (
+                disk.unalias(path),
+                Row {
+                    is_mended: true,
+                    ..Row::wanting(Wanted::file(file.clone(), Role::Added, None))
+                },
+            )
+        }));
+        let mut aliased = Vec::new();
+        self.rows.add(desired.entries.iter().filter_map(|(logical, wanted)| {
+            let (path, stamp) = unalias(logical, &wanted.stamp, disk)?;
+            let row = Row::wanting(Wanted { stamp, ..wanted.clone() });
+            if path == *logical {
+                return Some((path, row));
+            }
+            aliased.push((path, row));
+            None
+        }));
+        self.rows.add(aliased);
+    }
+
+    fn add_written(&mut self, history: &History, disk: &impl Observer) {
+        for lock in history.locks() {
+            let claims = lock.claims().filter_map(|(path, stamp)| unalias(path, stamp, disk));
+            self.rows.add(
+                claims.map(|(path, stamp)| (path, Row { written: vec![stamp], ..Row::default() })),
+            );
+            for (path, stamp) in &lock.added {
+                self.rows
+                    .get_mut(&disk.unalias(path))
+                    .into_iter()
+                    .for_each(|row| row.written.push(stamp.clone()));
+            }
+        }
     }
 
     /// Looks at every path that has not been seen yet.
     pub fn observe(&mut self, disk: &impl Observer) -> Result<()> {
-        let unseen: Vec<_> = self.rows.iter_mut().filter(|(_, row)| row.actual.is_none()).collect();
-        unseen.into_par_iter().try_for_each(|(path, row)| {
-            row.actual = Some(disk.observe(path, &row.links())?);
-            Ok(())
-        })
+        self.rows.0.par_iter_mut().filter(|(_, row)| row.actual.is_none()).try_for_each(
+            |(path, row)| {
+                row.actual = Some(disk.observe(path, &row.links())?);
+                Ok(())
+            },
+        )
     }
 
     /// Gives a row to each file or link that stands where a wanted file needs a folder.
     pub fn add_obstacles(&mut self, disk: &impl Observer) -> Result<()> {
-        let obstacle = |row: &Row| match row.actual() {
+        let obstacle = |(_, row): &(RelPath, Row)| match row.actual() {
             Actual::Blocked(obstacle) if row.wanted.is_some() => Some(obstacle.clone()),
             _ => None,
         };
-        for path in self.rows.values().filter_map(|row| obstacle(row)).collect::<BTreeSet<_>>() {
-            let known = self.replaceable.remove(&path);
-            let row = self.rows.entry(path).or_default();
-            row.is_obstacle = true;
-            row.written.extend(known);
-        }
+        let obstacles: BTreeSet<RelPath> = self.rows.0.iter().filter_map(obstacle).collect();
+        self.rows.add(obstacles.into_iter().map(|path| {
+            let written = self.replaceable.remove(&path).into_iter().collect();
+            (path, Row { written, is_obstacle: true, ..Row::default() })
+        }));
         self.observe(disk)
     }
 
     pub fn into_comparison(
-        mut self,
+        self,
         targets: &BTreeSet<&RelPath>,
         rules: Rules<'_>,
         disk: &impl Observer,
     ) -> Result<Comparison> {
-        let mut comparison = Comparison { vacated: self.vacated(), ..Comparison::default() };
-        comparison.strays = self.strays(&comparison.vacated, targets, disk)?;
-        let is_stale = |path: &RelPath| {
+        let vacated = vacated::folders(&self.rows);
+        let strays = vacated::strays(&self.rows, &vacated, targets, disk)?;
+        let emptied = self.emptied(rules);
+        let (mut left, mut unedited) = (BTreeMap::new(), BTreeMap::new());
+        let difference = |(path, row): (RelPath, Row)| {
+            let (is_emptied, is_claimed) = (emptied.contains(&path), !row.written.is_empty());
+            let is_pristine = is_emptied || row.is_pristine();
+            if row.retention == Some(Retention::Leave) && is_claimed {
+                left.insert(path.clone(), *row.actual() != Actual::Absent);
+            }
+            unedited.extend(row.unedited_addition().map(|stamp| (path.clone(), stamp.clone())));
+            let verdict =
+                if is_emptied { Verdict::Outdated } else { row.verdict(rules.has_modes)? };
+            Some(Difference {
+                path,
+                verdict,
+                wanted: row.wanted,
+                actual: row.actual?,
+                is_pristine,
+                is_claimed,
+            })
+        };
+        let mut differences: Vec<Difference> =
+            self.rows.0.into_iter().filter_map(difference).collect();
+        differences.shrink_to_fit();
+        Ok(Comparison {
+            differences,
+            vacated,
+            strays,
+            left,
+            unedited,
+            replaces_placeholders: false,
+        })
+    }
+
+    /// Folders that stand where a file or a link is wanted, and hold only files that go anyway.
+    fn emptied(&self, rules: Rules<'_>) -> BTreeSet<RelPath> {
+        let is_stale = |path| {
             self.rows
                 .get(path)
                 .is_some_and(|row| row.verdict(rules.has_modes) == Some(Verdict::Stale))
         };
-        let empties = |row: &Row| {
-            row.wanted.is_some()
-                && matches!(row.actual(), Actual::Folder(files) if files.iter().all(is_stale))
-        };
-        let emptied: BTreeSet<RelPath> = self
-            .rows
-            .iter()
-            .filter(|(_, row)| empties(row))
-            .map(|(path, _)| path.clone())
-            .collect();
-
-        for (path, mut row) in std::mem::take(&mut self.rows) {
-            let is_pristine = row.is_pristine() || emptied.contains(&path);
-            if row.retention == Some(Retention::Leave) && !row.written.is_empty() {
-                comparison.left.insert(path.clone(), *row.actual() != Actual::Absent);
-            }
-            if let (
-                Some(wanted @ Wanted { role: Role::Added, .. }),
-                Actual::Present(actual),
-                true,
-            ) = (&row.wanted, row.actual(), is_pristine)
-            {
-                comparison.unedited.insert(
-                    path.clone(),
-                    if row.is_mended { &wanted.stamp } else { actual }.clone(),
-                );
-            }
-            let verdict = if emptied.contains(&path) {
-                Some(Verdict::Outdated)
-            } else {
-                row.verdict(rules.has_modes)
-            };
-            if let Some(verdict) = verdict {
-                let (wanted, actual) = (row.wanted, row.actual.take().unwrap_or(Actual::Absent));
-                comparison.differences.push(Difference {
-                    path,
-                    verdict,
-                    wanted,
-                    actual,
-                    is_pristine,
-                    is_claimed: !row.written.is_empty(),
-                });
-            }
-        }
-        Ok(comparison)
+        let wanted = self.rows.0.iter().filter(|(_, row)| row.wanted.is_some());
+        let emptied = wanted.filter(
+            |(_, row)| matches!(row.actual(), Actual::Folder(files) if files.iter().all(is_stale)),
+        );
+        emptied.map(|(path, _)| path.clone()).collect()
     }
+}
 
-    /// An absent row counts too: an interrupted run may have removed the file but not its folder.
-    fn vacated(&self) -> BTreeSet<RelPath> {
-        let mut vacated = BTreeSet::new();
-        let mut needed = BTreeSet::new();
-        let is_going = |row: &Row| {
-            row.wanted.is_none()
-                && row.retention.is_none()
-                && !matches!(row.actual(), Actual::Blocked(_))
-        };
-        for (path, _) in self.rows.iter().filter(|(_, row)| is_going(row)) {
-            for folder in path.folders().filter(|folder| !folder.is_empty()) {
-                if vacated.contains(folder) || needed.contains(folder) {
-                    break;
-                }
-                let folder = RelPath::new(folder);
-                if self.rows.within(&folder).any(|(_, row)| row.wanted.is_some()) {
-                    needed.insert(folder);
-                    break;
-                }
-                vacated.insert(folder);
-            }
-        }
-        vacated
-    }
+fn is_within_any(path: &RelPath, places: &BTreeSet<RelPath>) -> bool {
+    !places.is_empty() && path.ancestors().any(|ancestor| places.contains(ancestor))
+}
 
-    /// What skillctl never wrote, in the vacated folders that lie inside a target.
-    fn strays(
-        &self,
-        vacated: &BTreeSet<RelPath>,
-        targets: &BTreeSet<&RelPath>,
-        disk: &impl Observer,
-    ) -> Result<Vec<RelPath>> {
-        let is_inside = |folder: &RelPath| !targets.iter().any(|target| target.is_within(folder));
-        let is_outermost = |folder: &&RelPath| {
-            is_inside(folder)
-                && !(vacated.contains(&folder.parent()) && is_inside(&folder.parent()))
-        };
-        let in_folder = |folder| match disk.observe(folder, &[])? {
-            Actual::Folder(files) => {
-                Ok(files.into_iter().filter(|file| !self.rows.contains_key(file)).collect())
-            }
-            _ => Ok(Vec::new()),
-        };
-        Ok(vacated
-            .par_iter()
-            .filter(is_outermost)
-            .map(in_folder)
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+/// `None` for a link that would lead to itself.
+fn unalias(path: &RelPath, stamp: &Stamp, disk: &impl Observer) -> Option<(RelPath, Stamp)> {
+    let path = disk.unalias(path);
+    match stamp.link_target().map(|target| disk.unalias(target)) {
+        Some(target) => (target != path).then_some((path, Stamp::Link(target))),
+        None => Some((path, stamp.clone())),
     }
 }

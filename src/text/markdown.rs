@@ -12,6 +12,7 @@ use regex::Regex;
 
 use super::frontmatter::Block;
 use super::{BOM, lines_with_offsets};
+use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinkKind {
@@ -62,7 +63,23 @@ pub fn body_start(text: &str) -> usize {
     Block::find(text).map_or(text.len() - text.trim_start_matches(BOM).len(), |block| block.body)
 }
 
+/// Whether parsing `text` would take memory out of all proportion to its size.
+pub fn is_too_dense(text: &str) -> bool {
+    let is_mark = |&&[before, byte]: &&[u8; 2]| match byte {
+        b'/' | b'$' | b'-' | b'+' => {
+            !before.is_ascii_alphanumeric() && !matches!(before, b'.' | b'/' | b'-')
+        }
+        _ => b"\n[]<>*_`\\&|".contains(&byte),
+    };
+    text.len() > limits::MARKDOWN_MARKS
+        && text.as_bytes().array_windows().filter(is_mark).count() > limits::MARKDOWN_MARKS
+}
+
+/// A text that [`is_too_dense`] counts as one fence.
 pub fn outline(text: &str) -> Outline {
+    if is_too_dense(text) {
+        return Outline { links: Vec::new(), fences: std::iter::once(0..text.len()).collect() };
+    }
     let start = body_start(text);
     let mut outline = outline_body(&text[start..]);
     let links = outline.links.iter_mut().map(|link| &mut link.destination);

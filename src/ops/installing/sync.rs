@@ -114,14 +114,15 @@ fn settle(
     {
         writes.extend(run.llms_txt_write(&writes, &disk)?);
     }
-    let mut report = run.report(&loaded, &desired, &lock, &writes, &disk);
+    writes.shrink_to_fit();
+    let mut report = run.report(&loaded, desired, &lock, &writes, &disk);
     report.diagnostics = diagnostics;
     if !writes.is_empty() || changes_lock || !run.configs.saved.is_empty() {
         report.status = Status::Changed;
     }
     if !options.dry_run {
         report.backup = run
-            .commit(&disk, &lock, changes_lock, &writes, &comparison)?
+            .commit(&disk, lock, changes_lock, &writes, &comparison)?
             .map(|folder| project.show(&folder));
     }
     debug_assert_eq!(any_error(&report.diagnostics), !left_alone.is_empty());
@@ -227,17 +228,20 @@ impl Run<'_> {
     fn report(
         &self,
         loaded: &Loaded,
-        desired: &Desired,
+        desired: Desired,
         lock: &Lock,
         writes: &[Write],
         disk: &Disk<'_>,
     ) -> Report {
+        let rewrites =
+            if self.options.list_rewrites { report::rewrites(&desired) } else { Vec::new() };
+        drop(desired);
         let targets = loaded
             .settings
             .skills()
             .targets
             .iter()
-            .filter(|target| desired.targets.contains(&target.path));
+            .filter(|target| lock.targets.contains(&target.path));
         Report {
             dry_run: self.options.dry_run,
             skills: lock.skills.values().map(|skill| skill.name.clone()).collect(),
@@ -251,20 +255,16 @@ impl Run<'_> {
             skill_targets: targets.map(|target| self.project.show(&target.path)).collect(),
             config: self.project.show(&self.configs.path),
             saved: self.configs.saved.clone(),
-            rewrites: if self.options.list_rewrites {
-                report::rewrites(desired)
-            } else {
-                Vec::new()
-            },
+            rewrites,
             ..Report::default()
         }
     }
 
     /// Writes nothing at all when there is nothing to do. Returns the backup folder.
     fn commit(
-        &self,
+        &mut self,
         disk: &Disk<'_>,
-        lock: &Lock,
+        lock: Lock,
         changes_lock: bool,
         writes: &[Write],
         comparison: &Comparison,
@@ -274,9 +274,9 @@ impl Run<'_> {
             .changed_bytes()
             .map(|bytes| own_file_write(&self.configs.path, Some(File::new(bytes, false)), disk))
             .transpose()?;
-        let record = self.next_record(lock, comparison);
+        let record = self.next_record(&lock, comparison);
         let is_record_stale =
-            self.history.record.as_ref().is_some_and(|old| old != record.as_ref().unwrap_or(lock));
+            self.history.record.as_ref().is_some_and(|old| old != record.as_ref().unwrap_or(&lock));
         let was_interrupted = !self.history.journals.is_empty() || self.history.inherited.is_some();
         if writes.is_empty()
             && config.is_none()
@@ -286,11 +286,13 @@ impl Run<'_> {
         {
             return Ok(None);
         }
-        let as_file = |lock: &Lock| File::new(lock.render(), false);
+        // Each lock is dropped once it is text, since writing needs the memory.
+        let inherited = std::mem::take(&mut self.history).inherited;
+        let as_file = |lock: Lock| File::new(lock.render(), false);
         let lock_file = as_file(lock);
         let commit = Commit {
-            record: Some(record.as_ref().map_or_else(|| lock_file.clone(), as_file)),
-            inherited: self.history.inherited.as_ref().map(as_file),
+            record: Some(record.map_or_else(|| lock_file.clone(), as_file)),
+            inherited: inherited.map(as_file),
             config,
             writes,
             vacated: &comparison.vacated,

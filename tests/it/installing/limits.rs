@@ -30,6 +30,14 @@ fn large_files_and_deep_folders_are_refused() {
 }
 
 #[test]
+fn markdown_that_is_nothing_but_markup_is_refused() {
+    let sandbox = with_kb();
+    install(sandbox.write("../kb/.skills/next/a.md", "[".repeat(3_000_000) + "](a)"))
+        .exits(1)
+        .says("a.md: this file is past a limit");
+}
+
+#[test]
 fn deep_or_exploding_yaml_and_json_are_refused() {
     let aliases = (1..10).map(|level| {
         format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 9].join(", "))
