@@ -48,11 +48,12 @@ impl SkillText<'_> {
 
     pub(super) fn derive(&self) -> Enrichment {
         let subjects = self.subjects();
+        let categories = categories(&subjects);
         Enrichment {
-            aliases: self.aliases(&subjects),
+            aliases: self.aliases(&subjects, &categories),
             keywords: frequent_words(&self.parts()),
             use_when: self.uses(),
-            categories: categories(&subjects),
+            categories,
         }
     }
 
@@ -74,11 +75,12 @@ impl SkillText<'_> {
         subjects.into_values().collect()
     }
 
-    fn aliases(&self, subjects: &[Subject]) -> Vec<String> {
+    fn aliases(&self, subjects: &[Subject], categories: &[String]) -> Vec<String> {
+        // To a PDF skill, `merge` is not `rebase`, and synonyms of `create` would only be padding.
+        let fits = |sense: &&Sense| categories.iter().any(|own| sense.category() == Some(own));
         let related = |subject: &Subject| {
             let own = stems(&subject.written);
-            // Words that point to no category, such as `create`, would only be padding.
-            let senses = subject.senses.iter().filter(|sense| sense.category().is_some());
+            let senses = subject.senses.iter().filter(fits);
             let terms = senses
                 .flat_map(|sense| sense.related().take(if sense.is_narrower { 1 } else { 4 }));
             let terms = terms.filter(move |(term, relation)| {
@@ -92,8 +94,10 @@ impl SkillText<'_> {
         let central = subjects.iter().filter(|subject| subject.weight >= CENTRAL);
         let (named, described): (Vec<_>, Vec<_>) =
             central.partition(|subject| subject.weight >= 3 * CENTRAL);
-        let tools =
-            subjects.iter().filter(|subject| subject.senses.iter().all(|sense| sense.is_narrower));
+        let tools = subjects.iter().filter(|subject| {
+            subject.senses.iter().all(|sense| sense.is_narrower)
+                && subject.senses.iter().any(|sense| fits(&sense))
+        });
         let tools = tools.map(|subject| subject.written.clone()).take(ALIASES_OF_A_TERM);
         let named = named.into_iter().flat_map(related).chain(self.word_forms()).chain(tools);
         named.chain(described.into_iter().flat_map(related)).collect()
@@ -119,6 +123,7 @@ impl SkillText<'_> {
         });
         static OR: LazyLock<Regex> =
             LazyLock::new(|| pattern(r",? (or|and) (when|for|if) |, or |, when "));
+        static CLAUSE: LazyLock<Regex> = LazyLock::new(|| pattern(": |, and "));
         let (mut occasions, mut purposes) = (Vec::new(), Vec::new());
         for sentence in
             [self.when_to_use, self.description].iter().flat_map(|text| SENTENCE_END.split(text))
@@ -129,7 +134,7 @@ impl SkillText<'_> {
                     purposes.extend(Some(&sentence[..lead.start()]).filter(|rest| rest.len() > 20));
                 }
                 Some(_) => {}
-                None => purposes.push(sentence),
+                None => purposes.extend(CLAUSE.split(sentence)),
             }
         }
         let phrases = occasions.into_iter().chain(self.listed_uses()).chain(purposes);
