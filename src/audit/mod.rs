@@ -1,1 +1,88 @@
-//! audit
+//! Looking for signs of malice in the files of a skill, which an agent runs with its user's rights.
+//!
+//! Every install pays for this, so a clean file costs one pass of [`anchors`] and no regex.
+
+mod anchors;
+mod invisible;
+mod loading;
+mod patterns;
+mod pieces;
+mod rules;
+pub mod sarif;
+mod signatures;
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::path::Path;
+
+pub use rules::{RULES, Rule, stops};
+
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::text::Lines;
+use crate::tree::{File, RelPath};
+
+/// The first lines of a kind make the point; more would only bury the other kinds.
+const FINDINGS_OF_A_RULE: usize = 20;
+/// How much of a secret is shown: enough to tell its kind.
+const SHOWN_OF_A_SECRET: usize = 4;
+
+/// A place in a text that a rule applies to.
+struct Hit {
+    rule: &'static Rule,
+    span: Range<usize>,
+    /// Said after the rule's message.
+    detail: Option<String>,
+}
+
+impl Hit {
+    fn new(rule: &'static Rule, span: Range<usize>) -> Self {
+        Self { rule, span, detail: None }
+    }
+}
+
+/// The findings in one file, by line: at most one for each rule and line. Binary files have none.
+pub fn scan(path: &RelPath, file: &File) -> Result<Vec<Diagnostic>> {
+    let mut findings = Vec::new();
+    let mut reported: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+    let scan_piece = |text: &str, lines_before: usize| {
+        let mut hits = patterns::hits(text);
+        hits.extend(invisible::hits(text));
+        if path.is_markdown() {
+            hits.extend(loading::hits(text));
+        }
+        if hits.is_empty() {
+            return;
+        }
+        let masked = mask_secrets(text, &hits);
+        let lines = Lines::new(&masked);
+        for hit in hits {
+            let line = lines_before + lines.number(hit.span.start);
+            let reported = reported.entry(hit.rule.code).or_default();
+            if reported.len() < FINDINGS_OF_A_RULE && reported.insert(line) {
+                findings.push(describe(hit, &lines).in_file(path).at_line(line));
+            }
+        }
+    };
+    pieces::each(path, file, scan_piece).cannot("read", Path::new(path.as_str()))?;
+    findings.sort_by_key(|finding| finding.line);
+    Ok(findings)
+}
+
+/// The whole text is masked, since another finding's snippet may show the same line.
+fn mask_secrets(text: &str, hits: &[Hit]) -> String {
+    let mut masked = text.as_bytes().to_vec();
+    for hit in hits.iter().filter(|hit| hit.rule.code == rules::SECRET.code) {
+        let shown = text.ceil_char_boundary(hit.span.start + SHOWN_OF_A_SECRET);
+        let hidden = masked[shown..hit.span.end].iter_mut();
+        hidden.filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
+    }
+    String::from_utf8_lossy(&masked).into_owned()
+}
+
+fn describe(hit: Hit, lines: &Lines<'_>) -> Diagnostic {
+    let Rule { code, severity, message, help, .. } = *hit.rule;
+    let message = hit.detail.map_or(message.to_owned(), |detail| format!("{message}: {detail}"));
+    let mut finding = Diagnostic::new(severity, code, message).at_span(lines, hit.span).help(help);
+    finding.snippet = finding.snippet.map(invisible::reveal);
+    finding
+}

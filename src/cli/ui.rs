@@ -171,7 +171,7 @@ fn exit_of(report: &impl Present) -> Exit {
 }
 
 /// GitHub wants paths from the top of the repository.
-fn in_repository(root: &Path) -> String {
+pub fn in_repository(root: &Path) -> String {
     let top = root
         .ancestors()
         .find(|folder| folder.join(".git").exists())

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -11,7 +12,7 @@ use crate::text::words::suggest;
 use crate::tree::RelPath;
 
 /// The top level. Other keys belong to other tools and are accepted.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct ConfigFields {
     /// The knowledge base: a folder relative to the project, an archive, a git URL or a site.
     pub source: Option<String>,
@@ -29,15 +30,56 @@ pub struct ConfigFields {
     pub collections: IndexMap<String, Collection>,
     /// pair's scratch folder, which no target may overlap.
     pub working_path: Option<RelPath>,
+    /// How `validate` treats links.
+    #[serde(default)]
+    pub link_validation: LinkValidation,
+    /// What the audit lets pass. It counts only in the project's own config.
+    #[serde(default)]
+    pub audit: AuditFields,
 }
 
 impl ConfigFields {
-    pub const KEYS: &[&str] =
-        &["source", "asset_registries", "skipRegistries", "keep", "collections", "working_path"];
+    pub const KEYS: &[&str] = &[
+        "source",
+        "asset_registries",
+        "skipRegistries",
+        "keep",
+        "collections",
+        "working_path",
+        "link_validation",
+        "audit",
+    ];
+}
+
+/// How `validate` treats links.
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct LinkValidation {
+    /// Globs for link targets that may be missing: such a link is only a warning.
+    pub optional_link_patterns: Option<Vec<String>>,
+}
+
+/// What the audit lets pass.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AuditFields {
+    /// Findings that someone has looked at and found harmless.
+    pub accept: Option<Vec<Accepted>>,
+}
+
+/// The findings of one audit rule in one file or folder.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Accepted {
+    /// The finding's code, such as `download-and-run`.
+    pub rule: String,
+    /// The file as the finding names it, or a folder above it.
+    pub path: RelPath,
+    /// Why it is harmless, for the next reader.
+    pub reason: Option<String>,
 }
 
 /// One registry. `null` unsets an inherited field.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RegistryFields {
     /// The file or folder in the knowledge base. The registry's name by default.
@@ -85,7 +127,7 @@ impl RegistryFields {
 }
 
 /// Skills taken from a repository that is not laid out as a knowledge base.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Collection {
     /// A folder relative to the project, an archive, a git URL or a site.
@@ -116,7 +158,7 @@ impl Collection {
 }
 
 /// One place where a registry is installed.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct Target {
     /// Relative to the project.
     pub path: RelPath,
@@ -132,7 +174,7 @@ impl Target {
 }
 
 /// Leaves out what stands between `<!-- @PREFIX-skip-start -->` and `<!-- @PREFIX-skip-end -->`.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct Transform {
     /// The markers' prefix, such as `claude`.
     pub prefix: String,
@@ -142,7 +184,7 @@ pub struct Transform {
 macro_rules! word_enum {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
         #[serde(rename_all = "lowercase")]
         pub enum $name { $($(#[$variant_doc])* $variant,)* }
 

@@ -7,13 +7,15 @@ mod document;
 mod fields;
 mod layer;
 mod registry;
+mod schema;
 mod settings;
 mod validate;
 
 pub use document::{Document, Setting};
-pub use fields::{Behavior, Collection, Mode, Prefix, Rewrite, Target};
+pub use fields::{Accepted, Behavior, Collection, Mode, Prefix, Rewrite, Target};
 pub use layer::Layer;
 pub use registry::Registry;
+pub use schema::schema;
 pub use settings::Settings;
 
 pub const CONFIG_FILE: &str = "pair.config.json";

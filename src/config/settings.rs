@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::fields::ConfigFields;
 use super::layer::REGISTRIES;
-use super::{Behavior, Collection, Document, Layer, Registry, SKILLS_REGISTRY, validate};
+use super::{Accepted, Behavior, Collection, Document, Layer, Registry, SKILLS_REGISTRY, validate};
 use crate::diagnostic::{Diagnostic, any_error};
 use crate::tree::{Digest, RelPath};
 
@@ -21,6 +21,9 @@ pub struct Settings {
     pub keep: BTreeSet<RelPath>,
     pub collections: BTreeMap<String, Collection>,
     pub working_path: RelPath,
+    /// Globs for link targets that may be missing.
+    pub optional_links: Vec<String>,
+    pub accepted: Vec<Accepted>,
 }
 
 impl Settings {
@@ -55,6 +58,8 @@ impl Settings {
             keep: fields.keep.into_iter().collect(),
             collections: fields.collections.into_iter().collect(),
             working_path: fields.working_path.unwrap_or_else(|| RelPath::new(DEFAULT_WORKING_PATH)),
+            optional_links: fields.link_validation.optional_link_patterns.unwrap_or_default(),
+            accepted: fields.audit.accept.unwrap_or_default(),
         };
         let problems = validate::problems(&settings, documents);
         if any_error(&problems) { Err(problems) } else { Ok((settings, problems)) }
@@ -90,6 +95,23 @@ impl Settings {
             .flat_map(|registry| registry.targets.iter().map(move |target| (registry, target)));
         let holding = targets.filter(|(_, target)| path.is_within(&target.path));
         holding.max_by_key(|(_, target)| target.path.as_str().len()).map(|(registry, _)| registry)
+    }
+
+    /// The path in its registry's canonical target that the project's `path` is a copy of.
+    pub fn canonical_path(&self, path: &RelPath) -> RelPath {
+        let in_canonical = |registry: &Registry| {
+            let below = registry.targets.iter().find_map(|target| path.below(&target.path))?;
+            Some(registry.canonical().path.join(below))
+        };
+        self.registry_at(path).and_then(in_canonical).unwrap_or_else(|| path.clone())
+    }
+
+    /// The entry that accepts the audit's findings of `rule` in the file at `path`.
+    pub fn acceptance(&self, rule: &str, path: &RelPath) -> Option<&Accepted> {
+        let mut of_rule = self.accepted.iter().filter(|accepted| accepted.rule == rule);
+        of_rule.find(|accepted| {
+            path.is_within(&accepted.path) || self.canonical_path(path).is_within(&accepted.path)
+        })
     }
 
     pub fn keeps(&self, path: &RelPath) -> bool {

@@ -4,6 +4,7 @@ mod apply;
 mod author;
 mod backup;
 mod disk;
+mod edit;
 mod fs;
 mod state;
 

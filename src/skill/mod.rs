@@ -1,5 +1,7 @@
 //! What a skill is: a folder with a SKILL.md, whose frontmatter names and describes it.
 
+pub mod keys;
+
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Diagnostic;

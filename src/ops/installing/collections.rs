@@ -236,7 +236,7 @@ impl Run<'_> {
 }
 
 /// Adds the files at the `linked` paths to `tree`, and those that they link to in turn.
-fn read_linked(
+pub fn read_linked(
     source: &Source,
     mut linked: BTreeSet<RelPath>,
     tree: &mut Tree,

@@ -109,6 +109,11 @@ impl Configs {
         self.documents().into_iter().map(|document| document.name.as_str())
     }
 
+    /// The project's own file.
+    pub fn into_document(self) -> Document {
+        self.project
+    }
+
     fn documents(&self) -> Vec<&Document> {
         [&self.project].into_iter().chain(&self.explicit).collect()
     }

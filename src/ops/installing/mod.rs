@@ -2,6 +2,7 @@
 //! [`Run::load`] the sources, [`Run::plan`], compare with the disk, then write or report.
 
 mod add;
+mod audit;
 mod check;
 mod collections;
 mod configs;
@@ -9,7 +10,7 @@ mod diff;
 mod findings;
 mod flags;
 mod import;
-mod kb;
+pub mod kb;
 mod load;
 mod next_lock;
 mod options;
@@ -25,6 +26,8 @@ mod writes;
 
 pub use add::{Addition, Offer, add, offer};
 pub use check::{CheckReport, check};
+pub use collections::read_linked;
+pub use configs::Configs;
 pub use import::import;
 pub use options::{OnConflict, Options};
 pub use remove::remove;

@@ -108,6 +108,12 @@ fn settle(
         .into_iter()
         .map(|difference| run.write_for(difference))
         .collect();
+    let audited = run.audit(&loaded.settings, &desired, &writes)?;
+    let is_unsafe = any_error(&audited);
+    diagnostics.extend(audited);
+    if is_unsafe {
+        return Ok(stopped(options, diagnostics));
+    }
     if project.scope == Scope::Project
         && (lock.sources.contains_key(KB) || run.history.source(KB).is_some())
         && !loaded.settings.keeps(&RelPath::new(own::LLMS_TXT))

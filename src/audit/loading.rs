@@ -1,0 +1,79 @@
+//! What a Markdown file makes Claude Code do merely by being loaded.
+
+use std::sync::LazyLock;
+
+use memchr::memmem;
+use regex::Regex;
+use serde_json::Value;
+
+use super::{Hit, rules};
+use crate::skill::keys;
+use crate::text::frontmatter::{Block, Frontmatter};
+
+pub fn hits(text: &str) -> Vec<Hit> {
+    let mut hits = commands(text);
+    let yaml = Block::find(text).map_or("", |block| &text[block.yaml]);
+    let has = |word: &str| memmem::find(yaml.as_bytes(), word.as_bytes()).is_some();
+    // Parsing YAML costs more than all the rest. An escape could spell either key.
+    let may_be_broad = || has("llowed") && ["Bash", "PowerShell", "*"].into_iter().any(has);
+    if has("hooks") || may_be_broad() || has("\\") {
+        hits.extend(Frontmatter::parse(text).iter().flat_map(|parsed| grants(parsed, text)));
+    }
+    hits
+}
+
+/// `` !`command` `` at the start of a word, and a fence whose info string is `!`.
+fn commands(text: &str) -> Vec<Hit> {
+    let command = |at: usize| {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let starts_word = before.chars().next_back().is_none_or(char::is_whitespace);
+        if let Some(command) = after.strip_prefix('`').filter(|_| starts_word) {
+            return command
+                .find('`')
+                .filter(|length| *length > 0)
+                .map(|length| at..at + length + 3);
+        }
+        let is_fence = before.ends_with("```") || before.ends_with("~~~");
+        (is_fence && after.starts_with(char::is_whitespace)).then(|| at - 3..at + 1)
+    };
+    let spans = memchr::memchr_iter(b'!', text.as_bytes()).filter_map(command);
+    spans.map(|span| Hit::new(&rules::LOAD_COMMAND, span)).collect()
+}
+
+fn grants(frontmatter: &Frontmatter, text: &str) -> Vec<Hit> {
+    let span = |written| {
+        frontmatter
+            .field(text, written)
+            .map_or(frontmatter.block.opener.clone(), |field| field.key.clone())
+    };
+    let hooks = keys::find(frontmatter, "hooks").filter(|(_, hooks)| !hooks.is_null());
+    let hooks = hooks.map(|(written, _)| Hit::new(&rules::HOOKS, span(written)));
+    let tools = keys::find(frontmatter, "allowed-tools").and_then(|(written, tools)| {
+        Some(Hit {
+            detail: Some(broad_tool(tools)?),
+            ..Hit::new(&rules::BROAD_TOOLS, span(written))
+        })
+    });
+    hooks.into_iter().chain(tools).collect()
+}
+
+/// Every tool, a whole shell, or a program that runs any other.
+fn broad_tool(tools: &Value) -> Option<String> {
+    static BROAD: LazyLock<Regex> = LazyLock::new(|| {
+        let runner = "(?:ba|z)?sh|sudo|env|eval|xargs|python3?|node|npx|perl|ruby";
+        let pattern = format!(r"^(?:\*|(?:Bash|PowerShell)(?:\((?:{runner})?[ :]*\*\))?)$");
+        Regex::new(&pattern).expect("the pattern is valid")
+    });
+    match tools {
+        Value::Array(items) => items.iter().find_map(broad_tool),
+        Value::String(list) => {
+            let mut depth = 0_usize;
+            let mut items = list.split(|c: char| {
+                depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+                depth == 0 && (c == ',' || c.is_whitespace())
+            });
+            items.find(|item| BROAD.is_match(item)).map(|item| format!("`{item}`"))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,101 @@
+//! The rules that are patterns in text. A pattern is compiled when one of its anchors first
+//! occurs, and is tried only on the paragraph around that anchor.
+
+use std::sync::{LazyLock, OnceLock};
+
+use memchr::memmem;
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::Hit;
+use super::anchors::Anchors;
+use super::rules;
+use super::signatures::{PARTS, PATTERNS, Pattern};
+
+/// Finding one match can take a pass over its whole line, which may be megabytes long.
+const MATCHES_IN_A_PARAGRAPH: usize = 100;
+
+pub fn hits(text: &str) -> Vec<Hit> {
+    static ANCHORS: LazyLock<Anchors<usize>> =
+        LazyLock::new(|| {
+            let numbered = PATTERNS.iter().enumerate();
+            Anchors::new(numbered.flat_map(|(index, pattern)| {
+                pattern.anchors.iter().map(move |word| (*word, index))
+            }))
+        });
+    let anchors = ANCHORS.find(text);
+    let mut hits: Vec<Hit> = Vec::new();
+    for (index, pattern) in PATTERNS.iter().enumerate() {
+        let offsets = anchors.iter().filter(|(_, of)| *of == index).map(|(at, _)| *at);
+        let mut found = search(index, text, offsets);
+        if !is_secret(pattern) {
+            found.retain(|hit| !overlaps(&hits, hit));
+        }
+        hits.extend(found);
+        hits.sort_by_key(|hit| hit.span.start);
+    }
+    hits
+}
+
+/// No secret is left out, since each one must be masked.
+fn is_secret(pattern: &Pattern) -> bool {
+    pattern.rule.code == rules::SECRET.code
+}
+
+fn overlaps(sorted: &[Hit], hit: &Hit) -> bool {
+    let next = sorted.partition_point(|other| other.span.end <= hit.span.start);
+    sorted.get(next).is_some_and(|other| other.span.start < hit.span.end)
+}
+
+/// No byte is searched twice, however many `anchors` its paragraph has.
+fn search(index: usize, text: &str, anchors: impl Iterator<Item = usize>) -> Vec<Hit> {
+    static COMPILED: [OnceLock<Compiled>; PATTERNS.len()] = [const { OnceLock::new() }; _];
+    let compiled = || COMPILED[index].get_or_init(|| Compiled::new(&PATTERNS[index]));
+    let (bytes, mut searched, mut hits) = (text.as_bytes(), 0, Vec::new());
+    let most = if is_secret(&PATTERNS[index]) { usize::MAX } else { MATCHES_IN_A_PARAGRAPH };
+    for at in anchors {
+        if at < searched {
+            continue;
+        }
+        let start = searched + memmem::rfind(&bytes[searched..at], b"\n\n").unwrap_or(0);
+        searched = memmem::find(&bytes[at..], b"\n\n").map_or(bytes.len(), |end| at + end);
+        let Compiled { forms, unless, .. } = compiled();
+        for found in
+            forms.iter().flat_map(|forms| forms.find_iter(&bytes[start..searched])).take(most)
+        {
+            if !unless.as_ref().is_some_and(|unless| unless.is_match(found.as_bytes())) {
+                let (start, length) =
+                    (start + found.start(), found.as_bytes().trim_ascii_end().len());
+                hits.push(Hit::new(PATTERNS[index].rule, start..start + length));
+            }
+        }
+    }
+    let counts = !hits.is_empty()
+        && compiled().together_with.as_ref().is_none_or(|other| other.is_match(bytes));
+    if counts { hits } else { Vec::new() }
+}
+
+/// The lists of a [`Pattern`], each as one regex unless it is empty.
+struct Compiled {
+    forms: Option<Regex>,
+    unless: Option<Regex>,
+    together_with: Option<Regex>,
+}
+
+impl Compiled {
+    fn new(pattern: &Pattern) -> Self {
+        let any_of = |forms: &[&str]| format!("(?:(?:{}))", forms.join(")|(?:"));
+        let compile = |forms: &[&str]| {
+            let source = PARTS
+                .iter()
+                .fold(any_of(forms), |source, (name, part)| source.replace(name, &any_of(part)));
+            let mut builder = RegexBuilder::new(&source);
+            builder.unicode(false).case_insensitive(true);
+            (!forms.is_empty()).then(|| builder.build().expect("the pattern is valid"))
+        };
+        Self {
+            forms: compile(pattern.forms),
+            unless: compile(pattern.unless),
+            together_with: compile(pattern.together_with),
+        }
+    }
+}

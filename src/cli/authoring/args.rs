@@ -1,0 +1,66 @@
+//! What `validate` and `audit` share: how they are pointed at something, and how they sum up.
+
+use std::path::PathBuf;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ops::authoring::{Request, Side};
+use crate::text::words::count;
+
+#[derive(clap::Args)]
+pub struct SubjectArgs {
+    /// A folder, an archive, a URL, or owner/repo#ref [default: the project]
+    #[arg(conflicts_with = "global")]
+    source: Option<String>,
+    #[arg(long = "source", value_name = "SOURCE", hide = true, conflicts_with_all = ["source", "global"])]
+    source_flag: Option<String>,
+    /// The project [default: the nearest one at or above the current folder]
+    #[arg(long, alias = "path", conflicts_with = "global", help_heading = "Project")]
+    dir: Option<PathBuf>,
+    /// Work at user level, for all your projects
+    #[arg(short, long, help_heading = "Project")]
+    global: bool,
+    /// Lay this config file over the project's; it is never edited
+    #[arg(short, long, value_name = "FILE", help_heading = "Project")]
+    config: Option<PathBuf>,
+    /// Which files to read, in a folder that has both kinds
+    #[arg(long, value_enum, help_heading = "Project")]
+    layout: Option<LayoutArg>,
+    /// Use no network: only local sources and the cache
+    #[arg(long)]
+    offline: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LayoutArg {
+    /// Those that an author writes
+    Source,
+    /// Those that are installed
+    Target,
+}
+
+impl From<SubjectArgs> for Request {
+    fn from(args: SubjectArgs) -> Self {
+        let SubjectArgs { source, source_flag, dir, global, config, layout, offline } = args;
+        let side = layout.map(|layout| match layout {
+            LayoutArg::Source => Side::Source,
+            LayoutArg::Target => Side::Target,
+        });
+        Self { source: source.or(source_flag), dir, global, config, offline, side }
+    }
+}
+
+/// `1 error, 2 warnings in 3 skills, 9 files`, or the last part alone.
+pub fn tally(findings: &[Diagnostic], skills: usize, files: usize) -> String {
+    let of = |severity: Severity| {
+        let number = findings.iter().filter(|finding| finding.severity == severity).count();
+        (number > 0).then(|| count(number, &severity.to_string()))
+    };
+    let kinds: Vec<String> =
+        [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(of).collect();
+    let read = format!("{}, {}", count(skills, "skill"), count(files, "file"));
+    match (kinds.join(", "), files) {
+        (kinds, _) if kinds.is_empty() => read,
+        (kinds, 0) => kinds,
+        (kinds, _) => format!("{kinds} in {read}"),
+    }
+}

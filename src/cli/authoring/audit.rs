@@ -1,0 +1,99 @@
+//! `skillctl audit`
+
+use super::args::{SubjectArgs, tally};
+use crate::audit::sarif;
+use crate::cli::page::{DIM, GREEN, Page, RED, YELLOW};
+use crate::cli::ui::{Exit, FindingsFormat, Present, Ui, in_repository};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ops::authoring::{self, AuditReport};
+
+pub const EXAMPLES: &str = r#"It matches known patterns, so a clean result does not prove that a skill is safe. To accept a
+finding, add to pair.config.json: "audit": {"accept": [{"rule": "CODE", "path": "FILE"}]}
+
+Examples:
+  skillctl audit                                 What this project has
+  skillctl audit acme/tools                      A source, before you install it
+  skillctl audit --fail-on warning               In CI
+  skillctl audit --format sarif > audit.sarif    For code scanning"#;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Exit 1 on a finding of this level or above
+    #[arg(long, value_enum, value_name = "LEVEL", default_value = "error", ignore_case = true)]
+    fail_on: Level,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For people
+    Text,
+    /// Annotations on a GitHub pull request
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let fail_on = match args.fail_on {
+        Level::Error => Some(Severity::Error),
+        Level::Warning => Some(Severity::Warning),
+        Level::Note => Some(Severity::Note),
+        Level::Never => None,
+    };
+    let report = authoring::audit(&args.subject.into(), fail_on, ui)?;
+    let root = report.root.as_deref();
+    Ok(match args.format {
+        Format::Sarif if !ui.output.json => {
+            let folder = root.map(in_repository).unwrap_or_default();
+            ui.print(&format!(
+                "{:#}\n",
+                sarif::render(&report.diagnostics, &report.accepted, &folder)
+            ));
+            if report.is_ok() { Exit::Ok } else { Exit::NeedsPerson }
+        }
+        Format::Github => ui.show_findings(&report, FindingsFormat::Github, root),
+        Format::Text | Format::Sarif => ui.show_findings(&report, FindingsFormat::Text, root),
+    })
+}
+
+impl Present for AuditReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn needs_person(&self) -> bool {
+        !self.is_ok()
+    }
+
+    fn write(&self, page: &mut Page) {
+        if page.verbose {
+            for finding in &self.accepted {
+                page.styled(DIM, format!("accepted[{}]: {finding}", finding.code)).line("");
+            }
+        }
+        let (colour, verdict) = match (self.is_ok(), self.diagnostics.is_empty()) {
+            (true, true) => (GREEN, "No findings:"),
+            (true, false) => (YELLOW, "To look at:"),
+            (false, _) => (RED, "Audit failed:"),
+        };
+        let accepted = match self.accepted.len() {
+            0 => String::new(),
+            number => format!("; {number} accepted in the config"),
+        };
+        page.styled(colour.bold(), verdict)
+            .line(format!(" {}{accepted}", tally(&self.diagnostics, self.skills, self.files)));
+    }
+}

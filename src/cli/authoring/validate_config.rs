@@ -1,0 +1,41 @@
+//! `skillctl validate-config`, for scripts that were written for pair-cli.
+
+use super::args::SubjectArgs;
+use crate::cli::page::{GREEN, Page, RED};
+use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::authoring::{self, ConfigReport, Request};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  skillctl validate-config
+  skillctl validate-config --config ci.json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: FindingsFormat,
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let report = authoring::validate_config(&Request::from(args.subject), ui)?;
+    Ok(ui.show_findings(&report, args.format, None))
+}
+
+impl Present for ConfigReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        match self.registries {
+            Some(number) => page
+                .styled(GREEN.bold(), "✓ Configuration valid")
+                .line(format!(" ({number} registries)")),
+            None => page.styled(RED.bold(), "The configuration is not valid").line(""),
+        };
+    }
+}

@@ -1,0 +1,155 @@
+//! `audit`: scanning a source or a project, less what the project's config accepts.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::read::Contents;
+use super::subject::{Request, Subject};
+use crate::audit::{self, RULES};
+use crate::config::{Layer, Registry, Settings};
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::ops::installing::{Configs, kb};
+use crate::progress::Progress;
+use crate::text::words::suggest;
+use crate::tree::RelPath;
+use crate::validate::Layout;
+
+#[derive(Serialize)]
+pub struct AuditReport {
+    pub layout: Layout,
+    pub skills: usize,
+    pub files: usize,
+    /// The least severity that needs a person. `None` when nothing does.
+    pub fail_on: Option<Severity>,
+    /// The findings that the config accepts, each with its reason as `help`.
+    pub accepted: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The folder that the paths count from, if it is on this machine.
+    #[serde(skip)]
+    pub root: Option<PathBuf>,
+}
+
+impl AuditReport {
+    pub fn is_ok(&self) -> bool {
+        self.fail_on
+            .is_none_or(|failing| self.diagnostics.iter().all(|finding| finding.severity < failing))
+    }
+}
+
+pub fn audit(
+    request: &Request,
+    fail_on: Option<Severity>,
+    progress: &dyn Progress,
+) -> Result<AuditReport> {
+    let subject = Subject::open(request, progress)?;
+    let project = request.project()?;
+    let trusted = Configs::read(&project, request.config.as_deref())?.settings()?;
+    let (layout, contents) = match subject.root() == Some(project.root) {
+        true => read_project(&subject, request, &trusted)?,
+        false => read_foreign(&subject, request)?,
+    };
+    if contents.files.is_empty() {
+        return Err(subject.has_nothing());
+    }
+    let mut report = AuditReport {
+        layout,
+        skills: contents.skills.len(),
+        files: contents.files.len(),
+        fail_on,
+        accepted: Vec::new(),
+        diagnostics: unknown_rules(&trusted).chain(contents.warnings).collect(),
+        root: subject.root(),
+    };
+    let scanned =
+        contents.files.par_iter().map(|(path, file)| Ok((path, audit::scan(path, file)?)));
+    for (path, findings) in scanned.collect::<Result<Vec<_>>>()? {
+        let paths = [Some(path.clone()), origin(&subject, path)];
+        for finding in findings {
+            match paths.iter().flatten().find_map(|path| trusted.acceptance(finding.code, path)) {
+                Some(entry) => {
+                    report.accepted.push(Diagnostic { help: entry.reason.clone(), ..finding })
+                }
+                None => report.diagnostics.push(finding),
+            }
+        }
+    }
+    Ok(report)
+}
+
+/// A project that is its own knowledge base may have other people's skills installed as well.
+fn read_project(
+    subject: &Subject,
+    request: &Request,
+    settings: &Settings,
+) -> Result<(Layout, Contents)> {
+    let layout = subject.layout(settings, request.side)?;
+    let mut contents = subject.read(layout, settings)?;
+    if layout == Layout::KnowledgeBase && request.side.is_none() {
+        let mut installed = subject.read_installed(settings)?;
+        let is_foreign = |path: &RelPath| match subject.history.skill_at(path) {
+            Some(skill) => skill.collection.is_some(),
+            None => !subject.history.locks().any(|lock| lock.files.contains_key(path)),
+        };
+        installed.files.retain(|path, _| is_foreign(path));
+        installed.skills.retain(|_, path| is_foreign(path));
+        contents.extend(installed);
+    }
+    Ok((layout, contents))
+}
+
+/// Whatever `install` or `add` could take, so that the source's own config can hide nothing.
+fn read_foreign(subject: &Subject, request: &Request) -> Result<(Layout, Contents)> {
+    let own =
+        subject.settings(None, None).map_or_else(|_| Settings::builtin(), |(settings, _)| settings);
+    let layout = subject.layout(&own, request.side)?;
+    let mut contents = if layout == Layout::Installed {
+        subject.read_installed(&own)?
+    } else {
+        subject.read_skills()?
+    };
+    if layout == Layout::Installed && request.side.is_none() {
+        // A lock is easily put into a source.
+        contents.extend(subject.read_skills()?);
+    }
+    if request.side.is_none() && kb::is_kb(&subject.source, &own)?
+        || layout == Layout::KnowledgeBase
+    {
+        let as_installed = as_installed(subject);
+        let registries: Vec<&Registry> =
+            own.registries.iter().chain(&as_installed.registries).collect();
+        contents.extend(subject.read_kb(&registries)?);
+    }
+    Ok((layout, contents))
+}
+
+/// The settings with only that part of the source's config that an install follows.
+fn as_installed(subject: &Subject) -> Settings {
+    let document = kb::own_config(&subject.source).ok().flatten();
+    let layer = document
+        .map(|document| Layer::read_from_kb(&document, |path| subject.source.leaves(path)).0);
+    Settings::resolve(&[&layer.unwrap_or_default()], &[])
+        .map_or_else(|_| Settings::builtin(), |(settings, _)| settings)
+}
+
+/// The path that an installed skill's file has in its source.
+fn origin(subject: &Subject, path: &RelPath) -> Option<RelPath> {
+    let in_skill = |folder| {
+        subject
+            .history
+            .locks()
+            .find_map(|lock| Some(lock.skills.get(folder)?.path.join(path.below(folder)?)))
+    };
+    path.folders().find_map(in_skill)
+}
+
+fn unknown_rules(settings: &Settings) -> impl Iterator<Item = Diagnostic> {
+    let codes = || RULES.iter().map(|rule| rule.code);
+    let unknown =
+        settings.accepted.iter().filter(move |entry| codes().all(|code| code != entry.rule));
+    unknown.map(move |entry| {
+        let message = format!("`audit.accept` names `{}`, which is no rule", entry.rule);
+        Diagnostic::warning("unknown-rule", message).help(suggest(&entry.rule, codes()))
+    })
+}

@@ -1,0 +1,90 @@
+//! `validate --fix`, and telling which problems it would mend.
+
+use std::collections::HashMap;
+
+use super::read::Contents;
+use super::subject::{Request, Side, Subject};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::skill::SKILL_FILE;
+use crate::text::words::shell_quote;
+use crate::tree::RelPath;
+use crate::validate::repairs::{self, Repair};
+
+const WRONG_CASE: &str = "skill-file-case";
+
+/// Returns the files that changed.
+pub fn apply(subject: &Subject, contents: &Contents) -> Result<Vec<String>> {
+    let Some(project) = &subject.project else {
+        let error = Diagnostic::error("usage", "`--fix` needs a folder on this machine");
+        return Err(error.help("clone or unpack the source first").into());
+    };
+    let mut fixed = Vec::new();
+    for path in contents.skills.values().filter(|path| is_authored(subject, path)) {
+        let (repair, is_misspelt) = (repair(subject, contents, path), path.name() != SKILL_FILE);
+        if let Some(repair) = &repair {
+            project.rewrite(path, repair.text.as_bytes())?;
+        }
+        if is_misspelt {
+            project.respell(path, SKILL_FILE)?;
+        }
+        if repair.is_some() || is_misspelt {
+            fixed.push(path.to_string());
+        }
+    }
+    Ok(fixed)
+}
+
+/// Gives the command to each problem that it mends.
+pub fn offer(
+    subject: &Subject,
+    contents: &Contents,
+    request: &Request,
+    problems: &mut [Diagnostic],
+) -> Result<()> {
+    let command = command(subject, request)?;
+    let mut mended: HashMap<RelPath, Vec<&str>> = HashMap::new();
+    for problem in problems
+        .iter_mut()
+        .filter(|problem| problem.code == WRONG_CASE || repairs::CODES.contains(&problem.code))
+    {
+        let path = problem.path.as_deref().and_then(|path| contents.files.get_key_value(path));
+        let Some((path, _)) = path.filter(|(path, _)| is_authored(subject, path)) else { continue };
+        let codes = || repair(subject, contents, path).map_or_else(Vec::new, |repair| repair.codes);
+        if problem.code == WRONG_CASE
+            || mended.entry(path.clone()).or_insert_with(codes).contains(&problem.code)
+        {
+            problem.fix = Some(command.clone());
+        }
+    }
+    Ok(())
+}
+
+/// A repair to an installed file would be drift; it belongs in the source.
+fn is_authored(subject: &Subject, path: &RelPath) -> bool {
+    subject.project.is_some() && !subject.history.locks().any(|lock| lock.files.contains_key(path))
+}
+
+fn repair(subject: &Subject, contents: &Contents, path: &RelPath) -> Option<Repair> {
+    let folder = path.parent();
+    let name = if folder.is_root() { subject.root_name() } else { Some(folder.name()) };
+    repairs::repair(&contents.files[path], name)
+}
+
+fn command(subject: &Subject, request: &Request) -> Result<String> {
+    let mut words = vec!["skillctl validate".to_owned()];
+    if request.global {
+        words.push("--global".to_owned());
+    } else if request.source.is_some() || request.dir.is_some() {
+        words.push(shell_quote(&subject.name()?).into_owned());
+    }
+    words.extend(
+        request
+            .config
+            .iter()
+            .map(|config| format!("--config {}", shell_quote(&config.to_string_lossy()))),
+    );
+    words.extend(request.side.map(|side| {
+        format!("--layout {}", if side == Side::Source { "source" } else { "target" })
+    }));
+    Ok(words.join(" ") + " --fix")
+}

@@ -1,0 +1,150 @@
+//! Reading the files and finding the skills of a [`Subject`], in each layout.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::subject::Subject;
+use crate::agents::{self, Scope};
+use crate::config::{Mode, Registry, Settings};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::installing::{kb, read_linked};
+use crate::plan::discover::{self, FoundSkill};
+use crate::plan::shared_files;
+use crate::project::Project;
+use crate::skill::find_skills;
+use crate::tree::{Digest, PathMap, RelPath, Tree};
+use crate::validate::Layout;
+
+#[derive(Default)]
+pub struct Contents {
+    pub files: Tree,
+    /// Each skill's folder and its SKILL.md.
+    pub skills: BTreeMap<RelPath, RelPath>,
+    /// For [`Layout::Skills`], what `add` would find.
+    pub found: Vec<FoundSkill>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Contents {
+    pub fn extend(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.skills.extend(other.skills);
+        self.warnings.retain(|warning| !other.warnings.contains(warning));
+        self.warnings.extend(other.warnings);
+    }
+
+    /// Notes the skills below `folder`, which is no skill itself.
+    fn find_skills_in(&mut self, folder: &RelPath) {
+        let paths = self.files.within(folder).map(|(path, _)| path);
+        let found = find_skills(paths.filter(|path| path.parent() != *folder));
+        self.skills.extend(found.into_iter().map(|(folder, path)| (folder, path.clone())));
+    }
+}
+
+impl Subject {
+    pub fn read(&self, layout: Layout, settings: &Settings) -> Result<Contents> {
+        match layout {
+            Layout::KnowledgeBase => self.read_kb(&settings.active().collect::<Vec<_>>()),
+            Layout::Skills => self.read_skills(),
+            Layout::Installed => self.read_installed(settings),
+        }
+    }
+
+    pub fn read_kb(&self, registries: &[&Registry]) -> Result<Contents> {
+        let mut contents = Contents::default();
+        contents.files =
+            kb::read(&self.source, registries.iter().copied(), &mut contents.warnings)?;
+        for registry in registries.iter().filter(|registry| registry.has_skills()) {
+            contents.find_skills_in(&registry.source);
+        }
+        Ok(contents)
+    }
+
+    /// Every skill that `add` would offer, and the shared files that they link to.
+    pub fn read_skills(&self) -> Result<Contents> {
+        let (source, root) = (&self.source, RelPath::root());
+        let listing = source.list(std::slice::from_ref(&root))?;
+        let needed = source.read(&listing, discover::is_needed, &mut Vec::new())?;
+        let found = discover::discover(&needed, &root, &source.spec.name());
+        let skills: BTreeMap<_, _> =
+            found.iter().map(|skill| (skill.folder.clone(), skill.skill_path.clone())).collect();
+        let owner = |path: &RelPath| {
+            path.ancestors().find_map(|folder| Some(skills.get_key_value(folder)?.0))
+        };
+
+        let mut warnings = Vec::new();
+        let mut files = source.read(&listing, |path| owner(path).is_some(), &mut warnings)?;
+        let linked = files
+            .iter()
+            .flat_map(|(path, file)| shared_files::links_leaving(path, file, owner(path)));
+        let linked = linked.filter(|path| owner(path).is_none()).collect();
+        read_linked(source, linked, &mut files, |path| owner(path).is_none())?;
+        Ok(Contents { files, skills, found, warnings })
+    }
+
+    /// What the registries installed, and every skill in an agent's folder, whoever put it there.
+    pub fn read_installed(&self, settings: &Settings) -> Result<Contents> {
+        let skill_folders = self.skill_folders(settings);
+        let at_user_level = self.scope() == Scope::User;
+        let others = settings
+            .active()
+            .filter(|registry| !registry.has_skills() && !at_user_level)
+            .flat_map(|registry| {
+                let targets = registry.targets.iter().filter(|target| target.mode != Mode::Symlink);
+                targets.flat_map(|target| registry.parts(&target.path))
+            });
+        let mut contents = Contents::default();
+        contents.files = self.source.load(&others.collect::<Vec<_>>(), &mut contents.warnings)?;
+        let (mut read, mut copies) = (HashSet::new(), HashSet::new());
+        for folder in &skill_folders {
+            let mut files = self.read_folder(folder, &mut read, &mut contents.warnings)?;
+            drop_copies(&mut files, folder, &mut copies);
+            contents.files.extend(files);
+            contents.find_skills_in(folder);
+        }
+        Ok(contents)
+    }
+
+    /// The config's own folders come first, so that a skill is named by its canonical path.
+    fn skill_folders(&self, settings: &Settings) -> Vec<RelPath> {
+        let scope = self.scope();
+        let with_skills = settings.active().filter(|registry| registry.has_skills());
+        let configured =
+            with_skills.flat_map(|registry| &registry.targets).map(|target| target.path.clone());
+        let known = agents::all()
+            .iter()
+            .flat_map(|agent| agent.folders(scope))
+            .map(|folder| folder.target());
+        // A visible folder such as `skills` may as well be the project's own source.
+        let known = known.filter(|folder| folder.as_str().starts_with('.'));
+        let mut seen = BTreeSet::new();
+        configured.chain(known).filter(|folder| seen.insert(folder.clone())).collect()
+    }
+
+    /// The files in `folder`, without those that links lead to and that were `read` before.
+    fn read_folder(
+        &self,
+        folder: &RelPath,
+        read: &mut HashSet<RelPath>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Tree> {
+        let is_moved = |project: &&Project| project.path(folder) != folder.under(&project.root);
+        if let Some(project) = self.project.as_ref().filter(is_moved) {
+            return project.files(folder, |_| true);
+        }
+        let mut listing = self.source.list(std::slice::from_ref(folder))?;
+        listing.files.retain(|_, content| !read.contains(content));
+        read.extend(listing.files.values().cloned());
+        self.source.read(&listing, |_| true, warnings)
+    }
+}
+
+/// Leaves out each skill that equals one in an earlier folder, file for file.
+fn drop_copies(files: &mut Tree, folder: &RelPath, seen: &mut HashSet<Vec<(String, Digest)>>) {
+    let mut is_copy = |skill: &RelPath| {
+        let below = |path: &RelPath| path.below(folder).unwrap_or_default().to_owned();
+        !seen.insert(files.within(skill).map(|(path, file)| (below(path), file.digest())).collect())
+    };
+    let copies: BTreeSet<RelPath> =
+        find_skills(files.keys()).into_keys().filter(&mut is_copy).collect();
+    files.retain(|path, _| !path.folders().any(|above| copies.contains(above)));
+}

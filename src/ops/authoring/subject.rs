@@ -1,0 +1,162 @@
+//! What `validate` and `audit` are pointed at: opening it, reading its config, telling its layout.
+
+use std::path::{Path, PathBuf};
+
+use crate::agents::Scope;
+use crate::config::{Document, KB, Layer, Settings, own};
+use crate::diagnostic::{Diagnostic, Error, Result, any_error};
+use crate::lock::History;
+use crate::ops::installing::{Configs, kb};
+use crate::progress::Progress;
+use crate::project::{Project, read_bounded, read_history};
+use crate::skill::SKILL_FILE;
+use crate::source::{Fetch, Network, Source, Spec};
+use crate::tree::RelPath;
+use crate::validate::Layout;
+use crate::{limits, paths};
+
+/// What to look at. By default, the nearest project at or above the current folder.
+#[derive(Clone, Default)]
+pub struct Request {
+    /// Anything that `install` or `add` takes.
+    pub source: Option<String>,
+    /// A project or another folder on this machine.
+    pub dir: Option<PathBuf>,
+    pub global: bool,
+    /// A file that is laid over the config.
+    pub config: Option<PathBuf>,
+    pub offline: bool,
+    /// For a folder that has both sources and installed files.
+    pub side: Option<Side>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Source,
+    Target,
+}
+
+pub struct Subject {
+    pub source: Source,
+    /// For a folder on this machine.
+    pub project: Option<Project>,
+    pub history: History,
+}
+
+impl Request {
+    /// The project whose config has the say, whatever source is looked at.
+    pub(super) fn project(&self) -> Result<Project> {
+        if self.global { Project::user() } else { Project::locate(self.dir.as_deref(), false) }
+    }
+}
+
+impl Subject {
+    pub fn open(request: &Request, progress: &dyn Progress) -> Result<Self> {
+        let Some(named) = &request.source else { return Self::of_project(request.project()?) };
+        let spec = Spec::parse(named, &paths::current_folder()?)?;
+        if let Some(folder) = local_folder(&spec) {
+            return Self::of_project(Project::locate(Some(folder), false)?);
+        }
+        let network = if request.offline { Network::Offline } else { Network::Allowed };
+        let source =
+            Source::open(&spec, Fetch { pin: None, network, skip_verify: false, progress })?;
+        Ok(Self { source: source.enter_path(), project: None, history: History::default() })
+    }
+
+    fn of_project(project: Project) -> Result<Self> {
+        let (source, history) = (Source::folder(&project.root)?, read_history(&project)?);
+        Ok(Self { source, project: Some(project), history })
+    }
+
+    /// Its own config in full, as its author means it, with `top` laid over it. Also its warnings.
+    pub fn settings(
+        &self,
+        explicit: Option<&Path>,
+        top: Option<Document>,
+    ) -> Result<(Settings, Vec<Diagnostic>)> {
+        let own = match &self.project {
+            Some(project) => Some(Configs::read(project, None)?.into_document()),
+            None => kb::own_config(&self.source)?,
+        };
+        let documents = [own, explicit.map(read_config).transpose()?, top];
+        resolve(&documents.iter().flatten().collect::<Vec<_>>())
+    }
+
+    pub fn layout(&self, settings: &Settings, side: Option<Side>) -> Result<Layout> {
+        let has = |path: &str| self.source.has(&RelPath::new(path));
+        let has_sources = has(settings.skills().source.as_str())?;
+        // In a project with a knowledge base from elsewhere, `.skills` only overrides some of it.
+        let is_kb = has_sources && (settings.source.is_none() || self.is_own_kb(settings));
+        let is_installed = !self.history.is_empty() || has(own::NAME_MAP)?;
+        Ok(match side {
+            Some(Side::Target) => Layout::Installed,
+            None if self.scope() == Scope::User => Layout::Installed,
+            None if self.project.is_some() && is_installed && !is_kb => Layout::Installed,
+            _ if has_sources => Layout::KnowledgeBase,
+            _ if has(SKILL_FILE)? || has("skills")? => Layout::Skills,
+            _ if kb::is_kb(&self.source, settings)? && has(own::FOLDER)? => Layout::KnowledgeBase,
+            _ => Layout::Skills,
+        })
+    }
+
+    /// Whether the folder installs its own skills into itself.
+    pub fn is_own_kb(&self, settings: &Settings) -> bool {
+        let locked = self.history.source(KB).map(|locked| &locked.source);
+        settings
+            .source
+            .as_ref()
+            .or(locked)
+            .is_some_and(|source| source.trim_end_matches('/') == ".")
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.project.as_ref().map(|project| project.scope).unwrap_or_default()
+    }
+
+    pub fn root(&self) -> Option<PathBuf> {
+        self.project.as_ref().map(|project| project.root.clone())
+    }
+
+    /// The name of its folder. What a repository or an archive is called binds no skill in it.
+    pub fn root_name(&self) -> Option<&str> {
+        self.project.as_ref()?.root.file_name()?.to_str()
+    }
+
+    /// How messages and commands name it.
+    pub fn name(&self) -> Result<String> {
+        Ok(self.source.spec.saved(Some(&paths::current_folder()?)))
+    }
+
+    pub fn has_nothing(&self) -> Error {
+        let message = format!("{} has no skills", self.name().unwrap_or_default());
+        Diagnostic::error("empty-source", message)
+            .help("a skill is a folder with a SKILL.md; `skillctl init` starts a knowledge base")
+            .into()
+    }
+}
+
+/// A SKILL.md stands for its folder, as editors and commit hooks pass it.
+fn local_folder(spec: &Spec) -> Option<&Path> {
+    let Spec::Local(path) = spec else { return None };
+    let is_skill_file = path.is_file() && path.file_name()?.eq_ignore_ascii_case(SKILL_FILE);
+    if is_skill_file { path.parent() } else { path.is_dir().then_some(path) }
+}
+
+pub(super) fn read_config(path: &Path) -> Result<Document> {
+    let name = path.display().to_string();
+    let missing = || Diagnostic::error("io", "there is no such config file").in_file(&name);
+    Document::read(&name, &read_bounded(path, limits::CONFIG_BYTES)?.ok_or_else(missing)?)
+}
+
+/// The settings that `documents` give, weakest first, and their warnings.
+pub(super) fn resolve(documents: &[&Document]) -> Result<(Settings, Vec<Diagnostic>)> {
+    let mut problems = Vec::new();
+    let layers: Vec<Layer> =
+        documents.iter().map(|document| Layer::read(document, &mut problems)).collect();
+    match Settings::resolve(&layers.iter().collect::<Vec<_>>(), documents) {
+        Ok((settings, warnings)) if !any_error(&problems) => {
+            Ok((settings, [problems, warnings].concat()))
+        }
+        Ok((_, more)) | Err(more) => Err([problems, more].concat().into()),
+    }
+}

@@ -1,0 +1,46 @@
+//! Writing the files that an author owns and no lock lists: new ones, and repairs to old ones.
+
+use std::io::{self, Write};
+
+use super::{Project, fs};
+use crate::diagnostic::{IoContext, Result};
+use crate::tree::{File, RelPath};
+
+impl Project {
+    /// Writes a file where nothing stands, not even a dangling link. Returns whether it did.
+    pub fn create(&self, path: &RelPath, file: &File) -> Result<bool> {
+        if self.path(path).symlink_metadata().is_ok() {
+            return Ok(false);
+        }
+        fs::make_folder(&self.resolve(&path.parent())?)?;
+        fs::write_new(&self.resolve(path)?, file, false)?;
+        Ok(true)
+    }
+
+    /// Gives a file new content in one step. It keeps its permissions, and links to it hold.
+    pub fn rewrite(&self, path: &RelPath, bytes: &[u8]) -> Result<()> {
+        let place = self.resolve(path)?;
+        let write = || -> io::Result<()> {
+            let mut staged = tempfile::NamedTempFile::new_in(place.parent().unwrap_or(&self.root))?;
+            staged.write_all(bytes)?;
+            staged.as_file().set_permissions(place.metadata()?.permissions())?;
+            staged.as_file().sync_all()?;
+            staged.persist(&place)?;
+            Ok(())
+        };
+        write().cannot("write", &place)
+    }
+
+    /// Changes the letter case of a file's name to that of `name`, unless another file has it.
+    pub fn respell(&self, path: &RelPath, name: &str) -> Result<()> {
+        let folder = self.resolve(&path.parent())?;
+        let rename = || {
+            // Only the listing tells the two names apart where letter case does not count.
+            if folder.read_dir()?.flatten().any(|entry| entry.file_name() == name) {
+                return Err(io::ErrorKind::AlreadyExists.into());
+            }
+            std::fs::rename(folder.join(path.name()), folder.join(name))
+        };
+        rename().cannot("rename", &folder.join(path.name()))
+    }
+}

@@ -1,0 +1,69 @@
+//! The repairs that need no judgement, spliced into a SKILL.md so that every other byte stays.
+
+use super::name_fault;
+use crate::skill::{MAX_NAME, SkillFile, keys};
+use crate::text::frontmatter::Frontmatter;
+use crate::text::{Edit, splice};
+use crate::tree::File;
+
+/// The codes of the problems that [`repair`] can mend.
+pub const CODES: [&str; 6] = [
+    "hidden-frontmatter",
+    "unquoted-value",
+    "key-spelling",
+    "no-name",
+    "name-mismatch",
+    "invalid-name",
+];
+
+pub struct Repair {
+    pub text: String,
+    /// Those of [`CODES`] that it mends.
+    pub codes: Vec<&'static str>,
+}
+
+/// `None` when nothing can be mended. `folder` is the name that the skill should have.
+pub fn repair(file: &File, folder: Option<&str>) -> Option<Repair> {
+    let skill = SkillFile::read(file);
+    let mut repair = Repair { text: skill.file.text()?.to_owned(), codes: Vec::new() };
+    skill.frontmatter.as_ref().filter(|frontmatter| frontmatter.error.is_none())?;
+    if file.text() != skill.file.text() {
+        repair.codes.push("hidden-frontmatter");
+    }
+    repair.step(&["hidden-frontmatter"], |frontmatter, _| {
+        if frontmatter.block.opener.start > 0 { frontmatter.trimming() } else { Vec::new() }
+    });
+    repair.step(&["unquoted-value"], Frontmatter::quoting);
+    repair.step(&["key-spelling"], respelling);
+    let folder =
+        folder.filter(|name| name_fault(name).is_none() && name.chars().count() <= MAX_NAME);
+    repair.step(&["no-name", "name-mismatch", "invalid-name"], |frontmatter, text| {
+        let wrong = folder.filter(|folder| frontmatter.text("name").as_deref() != Some(folder));
+        wrong.and_then(|name| frontmatter.naming(text, name)).into_iter().collect()
+    });
+    (!repair.codes.is_empty()).then_some(repair)
+}
+
+impl Repair {
+    /// Each step sees the result of the last, and counts only if its own result still parses.
+    fn step(&mut self, codes: &[&'static str], edits: impl Fn(&Frontmatter, &str) -> Vec<Edit>) {
+        let edits = Frontmatter::parse(&self.text)
+            .map_or_else(Vec::new, |parsed| edits(&parsed, &self.text));
+        let text = String::from_utf8_lossy(&splice(self.text.as_bytes(), &edits)).into_owned();
+        if !edits.is_empty()
+            && Frontmatter::parse(&text).is_some_and(|parsed| parsed.error.is_none())
+        {
+            self.text = text;
+            self.codes.extend(codes);
+        }
+    }
+}
+
+/// Where the real key is there too, only the author knows which value is meant.
+fn respelling(frontmatter: &Frontmatter, text: &str) -> Vec<Edit> {
+    let edits = frontmatter.fields.iter().filter_map(|field| {
+        let real = keys::real(&text[field.key.clone()])?;
+        (!frontmatter.data.contains_key(real)).then(|| Edit::replace(field.key.clone(), real))
+    });
+    edits.collect()
+}

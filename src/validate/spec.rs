@@ -1,0 +1,133 @@
+//! The fields of the Agent Skills specification. What breaks only its advice, or a rule that its
+//! reference validator and every agent let pass, is a note.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Header, Layout};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::skill::{MAX_DESCRIPTION, MAX_NAME};
+
+const MAX_COMPATIBILITY: usize = 500;
+const ADVISED_LINES: usize = 500;
+
+pub(super) fn problems(
+    header: &Header<'_>,
+    folder: Option<&str>,
+    layout: Layout,
+) -> Vec<Diagnostic> {
+    let fields = [
+        ("name", name(header, folder, layout)),
+        ("description", description(header)),
+        ("compatibility", header.frontmatter.data.get("compatibility").and_then(compatibility)),
+        ("metadata", header.frontmatter.data.get("metadata").and_then(metadata)),
+    ];
+    let located = fields.into_iter().filter_map(|(key, problem)| Some(header.at(key, problem?)));
+    located.chain(long_body(header.text)).collect()
+}
+
+fn normal(name: &str) -> String {
+    name.trim().nfkc().collect()
+}
+
+/// What the specification has against `name`, apart from its length.
+pub fn name_fault(name: &str) -> Option<&'static str> {
+    // `char::is_alphanumeric` would also admit some combining marks.
+    static LETTERS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^[\p{L}\p{N}-]+$").expect("the pattern is valid"));
+    let name = normal(name);
+    Some(match name {
+        _ if !LETTERS.is_match(&name) => "may hold only letters, digits and hyphens",
+        _ if name != name.to_lowercase() => "must be in lower case",
+        _ if name.starts_with('-') || name.ends_with('-') => "cannot start or end with a hyphen",
+        _ if name.contains("--") => "cannot have two hyphens in a row",
+        _ => return None,
+    })
+}
+
+fn name(header: &Header<'_>, folder: Option<&str>, layout: Layout) -> Option<Diagnostic> {
+    let Some(name) = written_name(header) else {
+        let error =
+            Diagnostic::error("no-name", "no name, so Gemini CLI and OpenCode skip this skill");
+        return Some(error.help("add a `name:` that equals the folder's name"));
+    };
+    let length = normal(&name).chars().count();
+    if let Some(fault) = name_fault(&name) {
+        let error = Diagnostic::error("invalid-name", format!("the name `{name}` {fault}"));
+        return Some(error.help("give the skill and its folder a name like `release-notes`"));
+    }
+    if length > MAX_NAME {
+        let message = format!("the name has {length} characters, and agents allow {MAX_NAME}");
+        return Some(Diagnostic::error("name-too-long", message).help("shorten it"));
+    }
+    let folder = folder.filter(|folder| folder.nfkc().ne(normal(&name).chars()))?;
+    let (severity, effect) = match layout {
+        Layout::KnowledgeBase => (Severity::Warning, "it is installed under the folder's"),
+        _ => (Severity::Error, "Claude Code goes by the folder, other agents by the name"),
+    };
+    let message = format!("the name `{name}` differs from the folder's, `{folder}`; {effect}");
+    Some(Diagnostic::new(severity, "name-mismatch", message).help("make the two equal"))
+}
+
+/// `007` is a name as it is written, whatever number YAML makes of it.
+fn written_name(header: &Header<'_>) -> Option<String> {
+    let Header { text, frontmatter, .. } = header;
+    let name = match (frontmatter.data.get("name")?, frontmatter.field(text, "name")) {
+        (Value::Number(_), Some(field)) => {
+            text[field.value.clone()].split_whitespace().next()?.to_owned()
+        }
+        _ => frontmatter.text("name")?,
+    };
+    Some(name.trim().to_owned())
+}
+
+/// A prefix or a category folder can spoil a name that is good in the source.
+pub(super) fn installed_name(name: &str) -> Option<Diagnostic> {
+    let message = format!("the installed name `{name}` {}", name_fault(name)?);
+    Some(Diagnostic::error("invalid-name", message).help("change the prefix, or rename the folder"))
+}
+
+fn description(header: &Header<'_>) -> Option<Diagnostic> {
+    let length = header.frontmatter.text("description")?.chars().count();
+    let message = format!(
+        "the description has {length} characters, and Copilot CLI refuses more than {MAX_DESCRIPTION}"
+    );
+    (length > MAX_DESCRIPTION)
+        .then(|| Diagnostic::error("description-too-long", message).help("shorten it"))
+}
+
+fn compatibility(value: &Value) -> Option<Diagnostic> {
+    let length = value.as_str().map_or(1, |text| text.chars().count());
+    let (severity, fault) = match value {
+        Value::Array(_) | Value::Object(_) => (Severity::Error, "must be text".to_owned()),
+        _ if length > MAX_COMPATIBILITY => (
+            Severity::Error,
+            format!("has {length} characters, and {MAX_COMPATIBILITY} are allowed"),
+        ),
+        _ if length == 0 || value.is_null() => (Severity::Warning, "is empty".to_owned()),
+        _ => return None,
+    };
+    let problem = Diagnostic::new(severity, "invalid-value", format!("`compatibility` {fault}"));
+    Some(problem.help("say in a sentence what the skill needs, or leave the key out"))
+}
+
+fn metadata(value: &Value) -> Option<Diagnostic> {
+    let is_text = |value: &Value| !value.is_array() && !value.is_object();
+    let is_flat = value.is_null() || value.as_object().is_some_and(|map| map.values().all(is_text));
+    let message = "the specification wants `metadata` to be `key: text` lines, with nothing nested";
+    (!is_flat).then(|| Diagnostic::note("invalid-value", message))
+}
+
+fn long_body(text: &str) -> Option<Diagnostic> {
+    let lines = text.lines().count();
+    let message = format!(
+        "{lines} lines are loaded at once; the specification advises under {ADVISED_LINES}"
+    );
+    (lines > ADVISED_LINES).then(|| {
+        Diagnostic::note("long-skill", message)
+            .help("move detail into files beside it, and link to them")
+    })
+}
