@@ -42,7 +42,7 @@ impl<'a> Renamed<'a> {
             return None;
         }
         let (planned, edits) =
-            installed.file.edits().or_else(|| Some((installed.file.text()?, &[][..])))?;
+            installed.file.edits().or_else(|| Some((installed.file.text()?, Vec::new())))?;
         let is_stale = |found: &Reference<'_, &str>| {
             let name = &planned[found.name.clone()];
             let mut ignored = own.rewrite_ignore.iter().chain(&skills.rewrite_ignore);

@@ -1,0 +1,158 @@
+//! `validate` on knowledge bases, repositories and installed projects.
+
+use super::findings;
+use crate::support::{Sandbox, skill};
+
+#[test]
+fn each_problem_has_its_line_and_its_remedy() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".skills/a/deploy/SKILL.md",
+        "---\nname: deploy\ndescription: Use when: asked\n---\nSee [it](gide.md), then /relase.\n",
+    );
+    sandbox
+        .write(".skills/a/deploy/guide.md", "Run **/release**.\n")
+        .skill(".skills/a/release", "");
+    insta::assert_snapshot!("validate_text", sandbox.run("validate"));
+    sandbox
+        .run("validate --format github")
+        .exits(1)
+        .says("::error file=.skills/a/deploy/SKILL.md,line=5,title=broken-link::");
+}
+
+#[test]
+fn links_are_checked_before_and_after_the_transform() {
+    let sandbox = Sandbox::new();
+    let links = "[a](../b/SKILL.md) [t](URL) [t]({baseDir}/x.md) `[c](code.md)`\n[i](../pair-x-b/SKILL.md)\n[d](../../../docs/d.md)\n[m](missing.md)\n[o](../../../out/report.md)";
+    sandbox.skill(".skills/x/a", links).skill(".skills/x/b", "").write("docs/d.md", "");
+    sandbox.write(
+        "pair.config.json",
+        r#"{"link_validation": {"optional_link_patterns": ["out/**"]}}"#,
+    );
+    assert_eq!(
+        findings(&sandbox.run("validate --json").exits(1)),
+        [
+            "warning link-not-installed .skills/x/a/SKILL.md:7",
+            "error broken-link .skills/x/a/SKILL.md:8",
+            "warning optional-link .skills/x/a/SKILL.md:9"
+        ]
+    );
+    sandbox
+        .run("kb-validate --path . --layout source --optional-link-patterns '**/missing.md'")
+        .ok();
+    sandbox.run("validate --optional-link-patterns missing.md --strict").exits(1);
+    sandbox.run("validate --ignore-config").omits("optional-link]");
+}
+
+#[test]
+fn references_that_are_unknown_ambiguous_or_stale_are_each_reported_once() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".skills/a/twin", "").skill(".skills/b/twin", "").skill(".skills/a/ship", "");
+    sandbox.skill(
+        ".skills/fine",
+        "Run /ship, /pair-a-ship or /compact. GET /health, use /tmp, call the /users endpoint.",
+    );
+    sandbox.skill(".skills/calls", "/twin\nRun /nothing, and run /nothing again.");
+    sandbox
+        .skill(".skills/fenced", "```\n/ship\n/ship\n```")
+        .write(".skills/a/ship/run.sh", "#!/bin/sh\nclaude \"/ship\"\n");
+    assert_eq!(
+        findings(&sandbox.run("validate --json").ok()),
+        [
+            "warning stale-name .skills/a/ship/run.sh:2",
+            "warning ambiguous-reference .skills/calls/SKILL.md:5",
+            "warning unknown-skill .skills/calls/SKILL.md:6",
+            "warning stale-name .skills/fenced/SKILL.md:6",
+        ]
+    );
+    sandbox.write("pair.config.json", r#"{"skills": {"rewriteIgnore": ["nothing", "ship"]}}"#);
+    sandbox.run("validate").omits("unknown-skill").omits("fenced");
+}
+
+#[test]
+fn limits_hold_for_the_installed_names_and_markers_must_pair() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(&format!(".skills/{}", "n".repeat(62)), "").skill(".skills/b", "");
+    sandbox.write(
+        ".skills/a/SKILL.md",
+        format!("---\nname: a\ndescription: {} /b\n---\n", "x".repeat(1021)),
+    );
+    sandbox.run("validate --prefix ''").ok();
+    sandbox
+        .run("validate")
+        .exits(1)
+        .says("name-too-long")
+        .says("once its references are rewritten");
+    sandbox
+        .run("validate --prefix X")
+        .exits(1)
+        .says("the installed name `X-b` must be in lower case");
+    sandbox.write("AGENTS.md", "a\n<!-- @claude-skip-start -->\n");
+    assert_eq!(
+        findings(&sandbox.run("validate --prefix '' --json")),
+        ["error malformed-marker AGENTS.md:2"]
+    );
+}
+
+#[test]
+fn a_collision_does_not_hide_the_other_problems() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill(".skills/a/b-c", "")
+        .skill(".skills/a-b/c", "")
+        .write(".skills/d/SKILL.md", "Text\n");
+    assert_eq!(
+        findings(&sandbox.run("validate --json").exits(1)),
+        ["error name-collision :0", "error no-frontmatter .skills/d/SKILL.md:1"]
+    );
+}
+
+#[test]
+fn a_repository_a_skill_and_a_skill_file_can_be_named() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("../repo/skills/a", "[s](../../shared.md) [m](../../missing.md)")
+        .write("../repo/shared.md", "");
+    assert_eq!(
+        findings(&sandbox.run("validate ../repo --json").exits(1)),
+        ["error broken-link skills/a/SKILL.md:5"]
+    );
+    sandbox.run("validate ../repo/skills/a/SKILL.md").ok().says("1 skill");
+    sandbox.run("validate").exits(2).says("has no skills");
+    sandbox.run("validate ../nowhere").exits(2);
+}
+
+#[test]
+fn an_installed_project_is_read_once_and_as_agents_read_it() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("../kb/.skills/x/a", "Run /b, see [b](../b/SKILL.md).")
+        .skill("../kb/.skills/x/b", "");
+    sandbox.run("install --source ../kb --copy").ok();
+    sandbox.run("validate --strict").ok().says("2 skills");
+    sandbox.skill(".claude/skills/group/deep", "").write("real.md", skill("linked", ""));
+    sandbox.link(".agents/skills/linked/SKILL.md", "../../../real.md");
+    sandbox
+        .run("validate")
+        .ok()
+        .says("Claude Code and Gemini CLI skip it")
+        .says("Codex skips the skill");
+}
+
+#[test]
+fn a_faulty_config_is_a_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.run("validate-config").ok().says("Configuration valid (7 registries)");
+    sandbox.skill(".skills/a", "").write("bad.json", "{\n\"skills\": {\"flaten\": true}}");
+    assert_eq!(
+        findings(&sandbox.run("validate-config -c bad.json --json").exits(1)),
+        ["error unknown-key bad.json:2"]
+    );
+    sandbox.run("validate -c bad.json").exits(1).says("did you mean `flatten`?");
+    sandbox.run("validate -c none.json").exits(2);
+}
+
+#[test]
+fn the_schema_is_that_of_the_config() {
+    insta::assert_snapshot!("schema", Sandbox::new().run("schema").ok().stdout);
+}
