@@ -1,10 +1,9 @@
-//! Finding a hundred short words in any letter case, at about the speed of copying the text.
+//! Finding a hundred short words in any letter case, in one pass over the text.
 //!
-//! Each position costs one multiplication and one look-up. A regex of the same words is past
-//! what its vectorised prefilter takes, and would have to be compiled on every install.
+//! Each position costs one multiplication and one look-up, however many words there are, and
+//! nothing has to be compiled before an install can start.
 
 const SLOT_BITS: u32 = 14;
-const BLOCK: usize = 16;
 
 /// Words of at least four bytes, each with a value. The rarer those four, the faster the search.
 pub struct Anchors<T> {
@@ -31,25 +30,21 @@ impl<T: Copy> Anchors<T> {
     /// The offset and value of each occurrence, in order.
     pub fn find(&self, text: &str) -> Vec<(usize, T)> {
         let (bytes, mut found) = (text.as_bytes(), Vec::new());
-        let may_start = |head: &[u8; 4]| self.slots[slot(*head)];
-        for start in (0..bytes.len()).step_by(BLOCK) {
-            // A block of fixed size is tested without a branch.
-            let block = bytes[start..].first_chunk::<{ BLOCK + 3 }>();
-            if block.is_none_or(|block| block.array_windows().fold(0, |any, head| any | may_start(head)) != 0) {
-                self.confirm(bytes, start, &mut found);
+        for (at, head) in bytes.array_windows().enumerate() {
+            let bucket = self.slots[slot(*head)];
+            if bucket != 0 {
+                self.confirm(bucket, bytes, at, &mut found);
             }
         }
         found
     }
 
     #[cold]
-    fn confirm(&self, bytes: &[u8], start: usize, found: &mut Vec<(usize, T)>) {
-        for (at, head) in (start..start + BLOCK).zip(bytes[start..].array_windows()) {
-            for (word, value) in &self.buckets[usize::from(self.slots[slot(*head)])] {
-                let here = bytes.get(at..at + word.len());
-                if here.is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes())) {
-                    found.push((at, *value));
-                }
+    fn confirm(&self, bucket: u8, bytes: &[u8], at: usize, found: &mut Vec<(usize, T)>) {
+        for (word, value) in &self.buckets[usize::from(bucket)] {
+            let here = bytes.get(at..at + word.len());
+            if here.is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes())) {
+                found.push((at, *value));
             }
         }
     }

@@ -57,7 +57,7 @@ impl SkillFile {
 
     /// The frontmatter's value for `key`, trimmed, if it is text and not blank.
     pub fn value(&self, key: &str) -> Option<String> {
-        Some(self.frontmatter.as_ref()?.text(key)?.trim().to_owned())
+        self.frontmatter.as_ref()?.word(self.file.text()?, key)
     }
 
     /// What keeps agents from loading the file as it stands at `path`.

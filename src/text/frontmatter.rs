@@ -120,6 +120,15 @@ impl Frontmatter {
         (!text.trim().is_empty()).then_some(text)
     }
 
+    /// Like [`Self::text`], but trimmed, and `007` stays as it is written and does not become 7.
+    pub fn word(&self, text: &str, key: &str) -> Option<String> {
+        let number = self.data.get(key).filter(|value| value.is_number());
+        let written = number
+            .and_then(|_| text[self.field(text, key)?.value.clone()].split_whitespace().next());
+        let written = written.filter(|written| !written.starts_with(['&', '*', '!', '#']));
+        written.map(str::to_owned).or_else(|| Some(self.text(key)?.trim().to_owned()))
+    }
+
     /// Edits that put double quotes around each value that needs them.
     pub fn quoting(&self, text: &str) -> Vec<Edit> {
         let mut edits = Vec::new();

@@ -38,7 +38,8 @@ pub fn repair(file: &File, folder: Option<&str>) -> Option<Repair> {
     let folder =
         folder.filter(|name| name_fault(name).is_none() && name.chars().count() <= MAX_NAME);
     repair.step(&["no-name", "name-mismatch", "invalid-name"], |frontmatter, text| {
-        let wrong = folder.filter(|folder| frontmatter.text("name").as_deref() != Some(folder));
+        let wrong =
+            folder.filter(|folder| frontmatter.word(text, "name").as_deref() != Some(folder));
         wrong.and_then(|name| frontmatter.naming(text, name)).into_iter().collect()
     });
     (!repair.codes.is_empty()).then_some(repair)

@@ -49,7 +49,7 @@ pub fn name_fault(name: &str) -> Option<&'static str> {
 }
 
 fn name(header: &Header<'_>, folder: Option<&str>, layout: Layout) -> Option<Diagnostic> {
-    let Some(name) = written_name(header) else {
+    let Some(name) = header.frontmatter.word(header.text, "name") else {
         let error =
             Diagnostic::error("no-name", "no name, so Gemini CLI and OpenCode skip this skill");
         return Some(error.help("add a `name:` that equals the folder's name"));
@@ -70,18 +70,6 @@ fn name(header: &Header<'_>, folder: Option<&str>, layout: Layout) -> Option<Dia
     };
     let message = format!("the name `{name}` differs from the folder's, `{folder}`; {effect}");
     Some(Diagnostic::new(severity, "name-mismatch", message).help("make the two equal"))
-}
-
-/// `007` is a name as it is written, whatever number YAML makes of it.
-fn written_name(header: &Header<'_>) -> Option<String> {
-    let Header { text, frontmatter, .. } = header;
-    let name = match (frontmatter.data.get("name")?, frontmatter.field(text, "name")) {
-        (Value::Number(_), Some(field)) => {
-            text[field.value.clone()].split_whitespace().next()?.to_owned()
-        }
-        _ => frontmatter.text("name")?,
-    };
-    Some(name.trim().to_owned())
 }
 
 /// A prefix or a category folder can spoil a name that is good in the source.

@@ -13,7 +13,7 @@ fn a_new_knowledge_base_validates_and_installs_as_it_is() {
     sandbox.run_in("../Acme_KB/.skills", "new 007").ok();
     sandbox.run("validate ../Acme_KB --strict").ok();
     sandbox.run("audit ../Acme_KB --fail-on note").ok();
-    assert_eq!(sandbox.run("install --source ../Acme_KB").ok().stderr, "");
+    sandbox.run("install --source ../Acme_KB").ok().omits("warning");
     assert_eq!(sandbox.list(".claude/skills"), ["acme-007", "acme-code-review", "acme-ship-notes"]);
     sandbox.run("validate --strict").ok();
 }

@@ -123,6 +123,21 @@ fn a_repository_a_skill_and_a_skill_file_can_be_named() {
 }
 
 #[test]
+fn a_git_url_is_read_like_its_folder_and_cannot_be_repaired() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("../kb/.skills/a/SKILL.md", "---\ndescription: d\n---\n!`date`\n")
+        .commit("../kb");
+    let url = format!("file://{}#main", sandbox.path("../kb").display());
+    for command in ["validate", "audit"] {
+        let of = |source: &str| findings(&sandbox.run(&format!("{command} '{source}' --json")));
+        assert_eq!((of(&url).len(), of(&url)), (1, of("../kb")));
+    }
+    assert!(sandbox.run(&format!("validate '{url}'")).fixes().is_empty());
+    sandbox.run(&format!("validate '{url}' --fix")).exits(2).says("needs a folder");
+}
+
+#[test]
 fn an_installed_project_is_read_once_and_as_agents_read_it() {
     let sandbox = Sandbox::new();
     sandbox
