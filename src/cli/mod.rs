@@ -6,7 +6,9 @@ mod distributing;
 mod finding;
 mod generating;
 mod installing;
+mod overview;
 mod page;
+mod setup;
 mod ui;
 
 use std::process::ExitCode;
@@ -19,6 +21,7 @@ use ui::{Exit, OutputArgs, Ui};
 /// Installs AI agent skills for every agent, and guards the result in CI
 #[derive(clap::Parser)]
 #[command(name = "skillctl", version, max_term_width = 100, arg_required_else_help = true)]
+#[command(help_template = overview::template())]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -40,6 +43,8 @@ enum Command {
     Authoring(authoring::Command),
     #[command(flatten)]
     Generating(generating::Command),
+#[command(flatten)]
+Setup(setup::Command),
 }
 
 /// Runs the command in the process's arguments.
@@ -59,6 +64,7 @@ pub fn main() -> ExitCode {
         Command::Finding(command) => finding::run(command, &ui),
         Command::Authoring(command) => authoring::run(command, &ui),
         Command::Generating(command) => generating::run(command, &ui),
+Command::Setup(command) => setup::run(command, Cli::command(), &ui),
     };
     let exit = outcome.unwrap_or_else(|error| match error.downcast::<Error>() {
         Ok(error) => ui.fail(&error.diagnostics),

@@ -34,6 +34,11 @@ impl History {
         self.locks().next().is_none()
     }
 
+    /// Whether the project's lock file says just this.
+    pub fn is_committed(&self, lock: &Lock) -> bool {
+        self.committed == std::slice::from_ref(lock)
+    }
+
     pub fn has_merge_conflict(&self) -> bool {
         self.committed.len() > 1
     }

@@ -74,7 +74,9 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub fn is_conflict(&self) -> bool {
+    pub fn needs_person(&self) -> bool { matches!(self.verdict, Verdict::Edited | Verdict::Conflict) }
+
+pub fn is_conflict(&self) -> bool {
         self.verdict == Verdict::Conflict
     }
 
@@ -97,6 +99,8 @@ pub struct Comparison {
     /// Whether git's placeholders for links are to be replaced by copies.
     pub replaces_placeholders: bool,
 }
+
+impl Comparison { pub fn any(&self, is_meant: fn(&Difference) -> bool) -> bool { self.differences.iter().any(is_meant) } }
 
 pub fn compare(
     desired: &Desired,

@@ -1,7 +1,10 @@
 //! Tests of the real binary on real folders. They are one program, since linking is slow.
 #![cfg(unix)]
 
+mod architecture;
 mod authoring;
+mod manual;
+mod stored_formats;
 mod distributing;
 mod finding;
 mod generating;

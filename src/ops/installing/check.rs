@@ -80,7 +80,7 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
     let next = run.next_lock(&loaded, &desired, &comparison)?;
     let describer = Describer { run: &run, loaded: &loaded, next: &next, disk: &disk };
 
-    let has_conflict = comparison.differences.iter().any(Difference::is_conflict);
+    let has_conflict = comparison.any(Difference::is_conflict);
     let command = options.command(if run.is_installed()? { "update" } else { "install" }, None)
         + &options.unsaved_flags();
     // While there is a conflict, nothing at all is written without `--force`.

@@ -35,10 +35,22 @@ impl Describer<'_> {
             .and_then(|file| diff::short(self.disk, path, actual, file))
             .or_else(|| summary(difference, self.disk));
         finding.line = finding.diff.as_deref().and_then(diff::first_line);
-        if matches!(verdict, Verdict::Edited | Verdict::Conflict) {
+        if difference.needs_person() {
             finding.help = Some(self.how_to_keep(difference, skill));
         }
         finding.in_file(self.run.project.show(path))
+    }
+
+    /// One error for each file that is left alone. The last carries `command` with `--force`.
+    pub fn refusals(&self, left_alone: &[Difference], command: Option<&str>) -> Vec<Diagnostic> {
+        let options = self.run.options;
+        let mut errors: Vec<Diagnostic> = left_alone.iter().map(|found| self.finding(found)).collect();
+        let is_saved = !options.dry_run && !left_alone.iter().any(Difference::is_conflict);
+        let flags = if is_saved { String::new() } else { options.unsaved_flags() };
+        if let (Some(last), Some(command)) = (errors.last_mut(), command.or(is_saved.then_some("install"))) {
+            last.fix = Some(format!("{}{flags} --force", options.command(command, None)));
+        }
+        errors
     }
 
     /// Files that stay behind in the folder of a skill that was renamed or removed.

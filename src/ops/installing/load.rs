@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::{Run, kb};
 use crate::agents::Scope;
-use crate::config::{Behavior, KB, Layer, Mode, Registry, SKILLS_REGISTRY, Settings};
+use crate::config::{Behavior, KB, Layer, Mode, Registry, SKILLS_REGISTRY, Settings, Target};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::{History, LockedSource};
+use crate::lock::{History, LockedSource, Skill};
 use crate::paths;
 use crate::plan::{Inputs, LoadedCollection};
 use crate::skill::is_skill_file;
@@ -60,17 +60,25 @@ impl Loaded {
         }
     }
 
-    /// Whether `path` is source and not output, in a project that is its own knowledge base.
+/// Whether `path` is source and not output, in a project that is its own knowledge base.
     pub fn is_projects_own(&self, path: &RelPath) -> bool {
-        let is_copied = |registry: &Registry| {
-            registry.name == SKILLS_REGISTRY
-                || self.registries.iter().any(|copied| copied.name == registry.name)
-        };
-        self.kb_is_project
-            && (self.kb.contains_key(path)
-                || self.settings.registry_at(path).is_some_and(|registry| {
-                    !is_copied(registry) || path.is_within(&registry.source)
-                }))
+        let is_output = |registry: &Registry| (registry.has_skills() || self.copies(registry)) && !path.is_within(&registry.source);
+        self.kb_is_project && (self.kb.contains_key(path) || !self.settings.registry_at(path).is_none_or(is_output))
+    }
+
+    fn copies(&self, registry: &Registry) -> bool {
+        self.registries.iter().any(|copied| copied.name == registry.name)
+    }
+
+    /// Whether the files in `target` are the project's own, and get stage 6 in place.
+    fn is_mended(&self, registry: &Registry, target: &Target) -> bool {
+        let is_own_instructions = self.kb_is_project && registry.name == INSTRUCTIONS_REGISTRY;
+        match target.mode {
+            Mode::Symlink => false,
+            _ if !self.copies(registry) => is_own_instructions,
+            _ if is_own_instructions && target.path == registry.source => true,
+            _ => registry.behavior == Behavior::Add,
+        }
     }
 }
 
@@ -154,7 +162,7 @@ impl Run<'_> {
             .sources
             .insert(KB.to_owned(), LockedSource { source: shown, pin: source.pin.clone() });
         if !at_user_level {
-            self.read_project_files(loaded)?;
+            loaded.project_files = self.project_files(loaded)?;
         }
         Ok(())
     }
@@ -191,40 +199,23 @@ impl Run<'_> {
     }
 
     /// False for a skill that the project's own `.skills` added to a knowledge base.
-    fn came_from_kb(&self, skill: &crate::lock::Skill, loaded: &Loaded) -> bool {
+    fn came_from_kb(&self, skill: &Skill, loaded: &Loaded) -> bool {
         loaded.kb_is_project || !self.project.has(&skill.path)
     }
 
-    /// The project's own Markdown files that stage 6 keeps current.
-    fn read_project_files(&self, loaded: &mut Loaded) -> Result<()> {
-        let is_copied = |registry: &Registry| {
-            loaded.registries.iter().any(|copied| copied.name == registry.name)
-        };
+/// The project's own Markdown files that stage 6 keeps current.
+    fn project_files(&self, loaded: &Loaded) -> Result<Tree> {
+        let is_current = |path: &RelPath| path.is_markdown() && !loaded.settings.keeps(path);
         let mut files = Tree::new();
         for registry in loaded.settings.active() {
-            let is_instructions = loaded.kb_is_project && registry.name == INSTRUCTIONS_REGISTRY;
-            for target in registry.targets.iter().filter(|target| target.mode != Mode::Symlink) {
-                let is_source = loaded.kb_is_project && target.path == registry.source;
-                let is_own = if is_copied(registry) {
-                    (registry.behavior == Behavior::Add) || (is_instructions && is_source)
-                } else {
-                    is_instructions
-                };
-                for part in registry
-                    .parts(&target.path)
-                    .iter()
-                    .filter(|part| is_own && self.project.has(part))
-                {
-                    files.extend(
-                        self.project.files(part, |path| {
-                            path.is_markdown() && !loaded.settings.keeps(path)
-                        })?,
-                    );
+            let targets = registry.targets.iter().filter(|target| loaded.is_mended(registry, target));
+            for part in targets.flat_map(|target| registry.parts(&target.path)) {
+                if self.project.has(&part) {
+                    files.extend(self.project.files(&part, is_current)?);
                 }
             }
         }
-        loaded.project_files = files;
-        Ok(())
+        Ok(files)
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::Run;
 use super::configs::Configs;
 use super::load::Loaded;
-use crate::diagnostic::Result;
+use crate::config::own;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::{Lock, Stamp};
 use crate::paths;
 use crate::plan::{Desired, Role};
@@ -52,6 +53,21 @@ impl Run<'_> {
             lock.targets.extend(still_used);
         }
         Ok(lock)
+    }
+
+    /// The error for a run under `--locked` that would change the lock.
+    pub(super) fn lock_refusal(&self, next: &Lock) -> Option<Diagnostic> {
+        let cause = match &self.history.committed[..] {
+            _ if !self.options.locked || self.history.is_committed(next) => return None,
+            [] => "there is none",
+            [old] if old.config != next.config => "the config has changed",
+            [_] => "the source has changed",
+            _ => "it has merge-conflict markers",
+        };
+        let message = format!("`--locked` forbids writing the lock, but {cause}");
+        let fix = self.options.command("install", None) + &self.options.unsaved_flags();
+        let path = self.project.show(&RelPath::new(own::LOCK));
+        Some(Diagnostic::error("lock-outdated", message).in_file(path).fix(fix))
     }
 
     /// The digest of the settings, with each source in its one spelling.

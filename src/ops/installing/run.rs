@@ -1,4 +1,4 @@
-//! The state that one command carries from reading the config to comparing with the disk.
+//! The state that one command carries from reading the config to its last step.
 
 use std::collections::BTreeSet;
 
@@ -6,19 +6,14 @@ use super::Options;
 use super::configs::Configs;
 use super::load::Loaded;
 use super::takeover::{self, Takeover};
-use crate::config::own;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::{History, Stamp};
-use crate::paths;
-use crate::plan::{self, Desired, Renames};
+use crate::lock::History;
+use crate::plan::{self, Desired};
 use crate::progress::Progress;
-use crate::project::{Disk, Project, RunLock, read_history};
-use crate::reconcile::{
-    self, Actual, Comparison, Difference, LinkPolicy, Observer, Retention, Rules, Verdict,
-};
+use crate::project::{Project, RunLock, read_history};
+use crate::skill::is_skill_file;
 use crate::source::{Fetch, Network, Source, Spec};
-use crate::text::encoding;
-use crate::tree::{File, RelPath, Tree};
+use crate::tree::RelPath;
 
 pub struct Run<'a> {
     pub options: &'a Options,
@@ -134,61 +129,16 @@ impl<'a> Run<'a> {
         Ok(planned)
     }
 
-    pub(super) fn compare(
-        &self,
-        loaded: &Loaded,
-        desired: &Desired,
-        disk: &Disk<'_>,
-        links: LinkPolicy,
-    ) -> Result<Comparison> {
-        let history = &self.history;
-        let retention = |path: &RelPath| match loaded.is_projects_own(path) {
-            true => Retention::Forget,
-            false => reconcile::retention(path, &loaded.settings, history, desired),
-        };
-        let rules = Rules {
-            settings: &loaded.settings,
-            links,
-            has_modes: paths::HAS_MODES,
-            retention: &retention,
-        };
-        let mut comparison = reconcile::compare(desired, history, rules, disk)?;
-        self.excuse_merged_files(&mut comparison, loaded, desired, disk);
-        comparison.differences.retain(|difference| !is_same_name_map(difference, disk));
-        Ok(comparison)
-    }
-
-    /// A file that differs from the plan only by former names holds no one's work.
-    fn excuse_merged_files(
-        &self,
-        comparison: &mut Comparison,
-        loaded: &Loaded,
-        desired: &Desired,
-        disk: &Disk<'_>,
-    ) {
-        let conflicts = comparison.differences.iter_mut().filter(|difference| {
-            let is_text = difference.path.is_markdown()
-                && matches!(difference.actual, Actual::Present(Stamp::File { .. }));
-            difference.verdict == Verdict::Conflict && difference.wanted.is_some() && is_text
-        });
-        let conflicts: Vec<_> = conflicts.collect();
-        if conflicts.is_empty() {
-            return;
+    pub(super) fn is_installed(&self) -> Result<bool> {
+        if !self.history.is_empty() || takeover::is_due(&self.project, &self.history) {
+            return Ok(true);
         }
-        let files: Tree = conflicts
-            .iter()
-            .filter_map(|conflict| Some((conflict.path.clone(), disk.read(&conflict.path).ok()?)))
-            .collect();
-        let renamed = Renames::new(&loaded.settings, &self.history, desired).apply(&files);
-        for conflict in conflicts {
-            if renamed
-                .get(&conflict.path)
-                .zip(conflict.wanted.as_ref())
-                .is_some_and(|(file, wanted)| Stamp::of(file).same_content(&wanted.stamp))
-            {
-                (conflict.verdict, conflict.is_pristine) = (Verdict::Outdated, true);
-            }
-        }
+        // A repository can commit its installed skills and nothing else.
+        let settings = self.configs.settings()?;
+        let has_source = self.options.source.is_some() || self.has_kb(&settings) || !settings.collections.is_empty();
+        let prefix = self.options.prefix.as_deref().unwrap_or(settings.skills().prefix.as_str());
+        let skills = self.project.files(&settings.skills().canonical().path, is_skill_file)?;
+        Ok(has_source && skills.keys().any(|path| path.parent().name().starts_with(prefix)))
     }
 
     /// Every warning so far.
@@ -197,15 +147,3 @@ impl<'a> Run<'a> {
     }
 }
 
-/// An editor may have saved the name map with a byte-order mark, or in another encoding.
-fn is_same_name_map(difference: &Difference, disk: &Disk<'_>) -> bool {
-    let (Some(wanted), Actual::Present(actual), true) =
-        (&difference.wanted, &difference.actual, difference.path.as_str() == own::NAME_MAP)
-    else {
-        return false;
-    };
-    let text =
-        disk.read(&difference.path).ok().and_then(|file| encoding::decode(&file.bytes()?).ok());
-    !actual.same_content(&wanted.stamp)
-        && text.is_some_and(|text| Stamp::of(&File::new(text, false)) == wanted.stamp)
-}

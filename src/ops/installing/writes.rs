@@ -1,7 +1,9 @@
 //! From differences to the writes that settle them.
 
 use super::{Action, Change, Run, diff};
-use crate::config::own;
+use super::load::Loaded;
+use crate::agents::Scope;
+use crate::config::{KB, own};
 use crate::diagnostic::Result;
 use crate::lock::Stamp;
 use crate::plan::llms_txt;
@@ -55,11 +57,15 @@ impl Run<'_> {
     }
 
     /// Refreshes `.pair/llms.txt` from the project as it is once `writes` are done.
-    pub(super) fn llms_txt_write(
-        &self,
+    pub(super) fn llms_txt_write(&self, loaded: &Loaded,
         writes: &[Write],
         disk: &Disk<'_>,
     ) -> Result<Option<Write>> {
+        let has_kb = loaded.sources.contains_key(KB) || self.history.source(KB).is_some();
+        let is_kept = loaded.settings.keeps(&RelPath::new(own::LLMS_TXT));
+        if !has_kb || is_kept || self.project.scope == Scope::User {
+            return Ok(None);
+        }
         let inputs = llms_txt::inputs();
         let mut files = Tree::new();
         for input in inputs.iter().filter(|input| self.project.resolve(input).is_ok()) {

@@ -1,0 +1,52 @@
+//! `skillctl --help`: every command on one 80 × 24 screen, grouped by job, the main job first.
+
+use std::fmt::Write;
+
+use super::page::BOLD;
+
+/// Each group's lines: the commands, and what they are for.
+const GROUPS: [(&str, &[(&str, &str)]); 4] = [
+    (
+        "Install and guard",
+        &[
+            ("install", "Install a knowledge base's skills for every agent"),
+            ("update", "Take the newest source, or change prefix or agents"),
+            ("check", "Fail if the installed files differ from the source"),
+            ("add, remove", "Take skills from any repository, or drop them"),
+            ("uninstall, import", "Remove it all; take over from npm's `skills`"),
+            ("agents, cache", "List the known agents, or the fetched sources"),
+        ],
+    ),
+    (
+        "See and find",
+        &[
+            ("list, show", "What an agent loads here; one skill's prompt"),
+            ("search, index, mcp", "Find the skill for a problem; serve skills over MCP"),
+        ],
+    ),
+    (
+        "Write and ship",
+        &[
+            ("init, new", "Start a knowledge base, or a skill"),
+            ("validate, audit", "Will it load in every agent? Is it safe?"),
+            ("package, verify, info", "Make, verify or describe a ZIP package"),
+            ("analyze, generate", "Have a model write skills from this codebase"),
+            ("freshness", "Fail if the code behind a skill has changed"),
+        ],
+    ),
+    ("Set up", &[("completions, man, schema", "For your shell, your man pages, your editor")]),
+];
+
+/// The template for clap.
+pub fn template() -> String {
+    let heading = BOLD.underline();
+    let mut text = "{about}\n{usage-heading} {usage}\n".to_owned();
+    for (title, lines) in GROUPS {
+        let _ = writeln!(text, "{heading}{title}:{heading:#}");
+        for (commands, purpose) in lines {
+            let _ = writeln!(text, "  {BOLD}{commands:24}{BOLD:#}  {purpose}");
+        }
+    }
+    text + "\nEach command takes --json, -v, -q, and --help for examples. Version: --version.\n\
+        Exit 0: all is well. 1: something needs a person. 2: it could not run."
+}
