@@ -43,8 +43,8 @@ enum Command {
     Authoring(authoring::Command),
     #[command(flatten)]
     Generating(generating::Command),
-#[command(flatten)]
-Setup(setup::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
 }
 
 /// Runs the command in the process's arguments.
@@ -64,7 +64,7 @@ pub fn main() -> ExitCode {
         Command::Finding(command) => finding::run(command, &ui),
         Command::Authoring(command) => authoring::run(command, &ui),
         Command::Generating(command) => generating::run(command, &ui),
-Command::Setup(command) => setup::run(command, Cli::command(), &ui),
+        Command::Setup(command) => setup::run(command, Cli::command(), &ui),
     };
     let exit = outcome.unwrap_or_else(|error| match error.downcast::<Error>() {
         Ok(error) => ui.fail(&error.diagnostics),

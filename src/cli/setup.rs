@@ -49,10 +49,14 @@ struct Written {
 pub fn run(command: Command, mut definitions: clap::Command, ui: &Ui) -> anyhow::Result<Exit> {
     let mut text = Vec::new();
     match command {
-        Command::Completions { shell } => clap_complete::generate(shell, &mut definitions, "skillctl", &mut text),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut definitions, "skillctl", &mut text)
+        }
         Command::Man { folder: None } => clap_mangen::Man::new(definitions).render(&mut text)?,
         Command::Man { folder: Some(folder) } => {
-            std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(definitions, &folder)).cannot("write", &folder)?;
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(definitions, &folder))
+                .cannot("write", &folder)?;
             return Ok(ui.show(&Written { folder }));
         }
     }

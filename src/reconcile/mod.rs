@@ -74,9 +74,11 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub fn needs_person(&self) -> bool { matches!(self.verdict, Verdict::Edited | Verdict::Conflict) }
+    pub fn needs_person(&self) -> bool {
+        matches!(self.verdict, Verdict::Edited | Verdict::Conflict)
+    }
 
-pub fn is_conflict(&self) -> bool {
+    pub fn is_conflict(&self) -> bool {
         self.verdict == Verdict::Conflict
     }
 
@@ -100,7 +102,11 @@ pub struct Comparison {
     pub replaces_placeholders: bool,
 }
 
-impl Comparison { pub fn any(&self, is_meant: fn(&Difference) -> bool) -> bool { self.differences.iter().any(is_meant) } }
+impl Comparison {
+    pub fn any(&self, is_meant: fn(&Difference) -> bool) -> bool {
+        self.differences.iter().any(is_meant)
+    }
+}
 
 pub fn compare(
     desired: &Desired,

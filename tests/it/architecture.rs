@@ -32,7 +32,9 @@ fn source_files() -> Vec<SourceFile> {
     for entry in walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
         let entry = entry.unwrap();
         let path = entry.relative_path().to_str().unwrap().to_owned();
-        let Some(module) = path.strip_suffix(".rs").and_then(|path| path.split('/').next()) else { continue };
+        let Some(module) = path.strip_suffix(".rs").and_then(|path| path.split('/').next()) else {
+            continue;
+        };
         if ["lib", "main", "parser_properties"].contains(&module) {
             continue;
         }
@@ -40,7 +42,10 @@ fn source_files() -> Vec<SourceFile> {
         let text = fs::read_to_string(entry.path()).unwrap();
         assert!(text.starts_with("//!"), "{path} does not open with its job");
         let lines = text.lines().take_while(|line| *line != "#[cfg(test)]");
-        let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+        let code = lines
+            .filter(|line| !line.trim_start().starts_with("//"))
+            .collect::<Vec<_>>()
+            .join("\n");
         files.push(SourceFile { path, layer, code });
     }
     files
@@ -50,7 +55,9 @@ fn source_files() -> Vec<SourceFile> {
 fn offences(pattern: &str, banned: impl Fn(&SourceFile) -> bool) -> Vec<String> {
     let pattern = Regex::new(pattern).unwrap();
     let files = source_files().into_iter().filter(banned);
-    files.filter_map(|file| Some(format!("{}: {}", file.path, pattern.find(&file.code)?.as_str()))).collect()
+    files
+        .filter_map(|file| Some(format!("{}: {}", file.path, pattern.find(&file.code)?.as_str())))
+        .collect()
 }
 
 #[test]
@@ -60,7 +67,10 @@ fn imports_go_downward_only() {
     let mut seen = 0;
     for file in source_files() {
         for found in import.captures_iter(&file.code) {
-            for module in found[1].split(',').map(|item| item.trim_matches(['{', '}', ' ', '\n']).split("::").next().unwrap()) {
+            for module in found[1]
+                .split(',')
+                .map(|item| item.trim_matches(['{', '}', ' ', '\n']).split("::").next().unwrap())
+            {
                 seen += 1;
                 if layer_of(module).is_some_and(|layer| layer < file.layer) {
                     upward.push(format!("{} imports {module}", file.path));
@@ -80,5 +90,10 @@ fn pure_logic_touches_no_disk_network_clock_or_environment() {
 
 #[test]
 fn only_the_front_ends_print_or_use_anyhow() {
-    assert_eq!(offences(r"\be?print(ln)?!|\bio::std(out|err)\b|\banstream::|\banyhow\b", |file| file.layer > 0), [""; 0]);
+    assert_eq!(
+        offences(r"\be?print(ln)?!|\bio::std(out|err)\b|\banstream::|\banyhow\b", |file| file
+            .layer
+            > 0),
+        [""; 0]
+    );
 }

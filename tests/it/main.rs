@@ -3,10 +3,10 @@
 
 mod architecture;
 mod authoring;
-mod manual;
-mod stored_formats;
 mod distributing;
 mod finding;
 mod generating;
 mod installing;
+mod manual;
+mod stored_formats;
 mod support;

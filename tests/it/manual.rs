@@ -21,7 +21,8 @@ fn readme_blocks(language: &str) -> Vec<String> {
 /// In the order of their definitions, as the man page lists them.
 fn commands(sandbox: &Sandbox) -> Vec<String> {
     let page = sandbox.run("man").ok().stdout;
-    let names = page.lines().filter_map(|line| line.strip_prefix("skillctl\\-")?.strip_suffix("(1)"));
+    let names =
+        page.lines().filter_map(|line| line.strip_prefix("skillctl\\-")?.strip_suffix("(1)"));
     names.filter(|name| *name != "help").map(str::to_owned).collect()
 }
 
@@ -37,7 +38,12 @@ fn the_readmes_commands_run_and_give_its_before_and_after() {
     }
 
     let diff = &readme_blocks("diff")[0];
-    let side = |sign: char| -> String { diff.lines().skip(2).filter_map(|line| Some(format!("{}\n", line.strip_prefix([sign, ' '])?))).collect() };
+    let side = |sign: char| -> String {
+        diff.lines()
+            .skip(2)
+            .filter_map(|line| Some(format!("{}\n", line.strip_prefix([sign, ' '])?)))
+            .collect()
+    };
     let [source, installed] = [0, 1].map(|line| &diff.lines().nth(line).unwrap()[4..]);
     let sandbox = Sandbox::new();
     sandbox.write(source, side('-')).skill(".skills/capability/verify", "").run("install").ok();
@@ -62,32 +68,51 @@ fn the_overview_fits_one_screen_and_names_every_command() {
 #[test]
 fn the_command_reference_is_the_programs_help() {
     let sandbox = Sandbox::new();
-    let mut reference = format!("# Commands\n\nThis page is the program's own help.\n\n```text\n{}```\n", sandbox.run("--help").ok().stdout);
+    let mut reference = format!(
+        "# Commands\n\nThis page is the program's own help.\n\n```text\n{}```\n",
+        sandbox.run("--help").ok().stdout
+    );
     for command in commands(&sandbox) {
         let help = sandbox.run(&format!("{command} -h")).ok().stdout;
-        assert!(help.contains("Examples:\n  ") && help.contains(&format!("skillctl {command}")), "{help}");
+        assert!(
+            help.contains("Examples:\n  ") && help.contains(&format!("skillctl {command}")),
+            "{help}"
+        );
         let sections = help.split("\n\n").filter(|section| !section.starts_with("Output:"));
-        reference += &format!("\n## {command}\n\n```text\n{}```\n", sections.collect::<Vec<_>>().join("\n\n"));
+        reference += &format!(
+            "\n## {command}\n\n```text\n{}```\n",
+            sections.collect::<Vec<_>>().join("\n\n")
+        );
     }
     let path = repository("docs/commands.md");
     if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
         fs::write(&path, &reference).unwrap();
     }
-    assert!(fs::read_to_string(path).unwrap() == reference, "docs/commands.md is outdated; run `INSTA_UPDATE=always cargo test`");
+    assert!(
+        fs::read_to_string(path).unwrap() == reference,
+        "docs/commands.md is outdated; run `INSTA_UPDATE=always cargo test`"
+    );
 }
 
 #[test]
 fn every_page_is_in_the_readme_and_every_link_leads_somewhere() {
     let readme = fs::read_to_string(repository("README.md")).unwrap();
-    let pages: Vec<PathBuf> = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let pages: Vec<PathBuf> =
+        fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
     for page in &pages {
-        assert!(readme.contains(&format!("(docs/{})", page.file_name().unwrap().display())), "{page:?}");
+        assert!(
+            readme.contains(&format!("(docs/{})", page.file_name().unwrap().display())),
+            "{page:?}"
+        );
     }
     for page in pages.iter().chain([&repository("README.md")]) {
         for event in Parser::new(&fs::read_to_string(page).unwrap()) {
             let Event::Start(Tag::Link { dest_url, .. }) = event else { continue };
             let path = dest_url.split('#').next().unwrap();
-            assert!(path.contains("://") || page.with_file_name(path).exists(), "{page:?}: {dest_url}");
+            assert!(
+                path.contains("://") || page.with_file_name(path).exists(),
+                "{page:?}: {dest_url}"
+            );
         }
     }
 }
@@ -100,7 +125,10 @@ fn completions_and_man_pages_come_from_the_same_definitions() {
     }
     sandbox.write("complete.bash", sandbox.run("completions bash").ok().stdout);
     let complete = r#". ./complete.bash; COMP_WORDS=(skillctl update --pre); COMP_CWORD=2; _skillctl skillctl --pre update; echo "${COMPREPLY[@]}""#;
-    assert_eq!(sandbox.finish(sandbox.program("bash", ".").args(["-c", complete])).ok().stdout, "--prefix\n");
+    assert_eq!(
+        sandbox.finish(sandbox.program("bash", ".").args(["-c", complete])).ok().stdout,
+        "--prefix\n"
+    );
     sandbox.run("man pages").ok();
     assert!(sandbox.read("pages/skillctl-install.1").contains(r"\-\-locked"));
 }

@@ -5,7 +5,9 @@ use crate::support::Sandbox;
 
 fn project_v1() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.shell("../", &format!("cp -R '{}'/fixtures/project-v1/. .", env!("CARGO_MANIFEST_DIR"))).ok();
+    sandbox
+        .shell("../", &format!("cp -R '{}'/fixtures/project-v1/. .", env!("CARGO_MANIFEST_DIR")))
+        .ok();
     sandbox
 }
 

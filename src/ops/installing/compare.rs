@@ -10,13 +10,20 @@ use crate::lock::Stamp;
 use crate::paths;
 use crate::plan::{Desired, Renames};
 use crate::project::Disk;
-use crate::reconcile::{self, Actual, Comparison, Difference, LinkPolicy, Observer, Retention, Rules, Verdict};
+use crate::reconcile::{
+    self, Actual, Comparison, Difference, LinkPolicy, Observer, Retention, Rules, Verdict,
+};
 use crate::text::encoding;
 use crate::tree::{File, RelPath, Tree};
 
 impl Run<'_> {
     /// Compares again after `--keep` has had its say, and if links turn out to be impossible here.
-    pub(super) fn compare_to_write(&mut self, loaded: &mut Loaded, desired: &Desired, disk: &Disk<'_>) -> Result<Comparison> {
+    pub(super) fn compare_to_write(
+        &mut self,
+        loaded: &mut Loaded,
+        desired: &Desired,
+        disk: &Disk<'_>,
+    ) -> Result<Comparison> {
         let Options { copy, dry_run, on_conflict, .. } = *self.options;
         let links = if copy || cfg!(windows) { LinkPolicy::Copy } else { LinkPolicy::Link };
         let mut comparison = self.compare(loaded, desired, disk, links)?;
@@ -96,7 +103,6 @@ impl Run<'_> {
             }
         }
     }
-
 }
 
 /// An editor may have saved the name map with a byte-order mark, or in another encoding.

@@ -44,10 +44,13 @@ impl Describer<'_> {
     /// One error for each file that is left alone. The last carries `command` with `--force`.
     pub fn refusals(&self, left_alone: &[Difference], command: Option<&str>) -> Vec<Diagnostic> {
         let options = self.run.options;
-        let mut errors: Vec<Diagnostic> = left_alone.iter().map(|found| self.finding(found)).collect();
+        let mut errors: Vec<Diagnostic> =
+            left_alone.iter().map(|found| self.finding(found)).collect();
         let is_saved = !options.dry_run && !left_alone.iter().any(Difference::is_conflict);
         let flags = if is_saved { String::new() } else { options.unsaved_flags() };
-        if let (Some(last), Some(command)) = (errors.last_mut(), command.or(is_saved.then_some("install"))) {
+        if let (Some(last), Some(command)) =
+            (errors.last_mut(), command.or(is_saved.then_some("install")))
+        {
             last.fix = Some(format!("{}{flags} --force", options.command(command, None)));
         }
         errors

@@ -60,10 +60,14 @@ impl Loaded {
         }
     }
 
-/// Whether `path` is source and not output, in a project that is its own knowledge base.
+    /// Whether `path` is source and not output, in a project that is its own knowledge base.
     pub fn is_projects_own(&self, path: &RelPath) -> bool {
-        let is_output = |registry: &Registry| (registry.has_skills() || self.copies(registry)) && !path.is_within(&registry.source);
-        self.kb_is_project && (self.kb.contains_key(path) || !self.settings.registry_at(path).is_none_or(is_output))
+        let is_output = |registry: &Registry| {
+            (registry.has_skills() || self.copies(registry)) && !path.is_within(&registry.source)
+        };
+        self.kb_is_project
+            && (self.kb.contains_key(path)
+                || !self.settings.registry_at(path).is_none_or(is_output))
     }
 
     fn copies(&self, registry: &Registry) -> bool {
@@ -203,12 +207,13 @@ impl Run<'_> {
         loaded.kb_is_project || !self.project.has(&skill.path)
     }
 
-/// The project's own Markdown files that stage 6 keeps current.
+    /// The project's own Markdown files that stage 6 keeps current.
     fn project_files(&self, loaded: &Loaded) -> Result<Tree> {
         let is_current = |path: &RelPath| path.is_markdown() && !loaded.settings.keeps(path);
         let mut files = Tree::new();
         for registry in loaded.settings.active() {
-            let targets = registry.targets.iter().filter(|target| loaded.is_mended(registry, target));
+            let targets =
+                registry.targets.iter().filter(|target| loaded.is_mended(registry, target));
             for part in targets.flat_map(|target| registry.parts(&target.path)) {
                 if self.project.has(&part) {
                     files.extend(self.project.files(&part, is_current)?);

@@ -24,7 +24,13 @@ impl Run<'_> {
     }
 
     /// Takes the sources and the plan, since the report and the writing need their memory.
-    pub(super) fn report(&mut self, outcome: &Outcome, loaded: Loaded, desired: Desired, disk: &Disk<'_>) -> Report {
+    pub(super) fn report(
+        &mut self,
+        outcome: &Outcome,
+        loaded: Loaded,
+        desired: Desired,
+        disk: &Disk<'_>,
+    ) -> Report {
         let Outcome { lock, writes, .. } = outcome;
         let rewrites = self.options.list_rewrites.then(|| report::rewrites(&desired));
         let targets = loaded.settings.skills().targets.iter().map(|target| &target.path);
@@ -34,7 +40,11 @@ impl Run<'_> {
 
         let written = writes.iter().map(|write| &write.path);
         Report {
-            status: if self.changes_anything(outcome) { Status::Changed } else { Status::Unchanged },
+            status: if self.changes_anything(outcome) {
+                Status::Changed
+            } else {
+                Status::Unchanged
+            },
             dry_run: self.options.dry_run,
             skills: lock.skills.values().map(|skill| skill.name.clone()).collect(),
             skill_changes: report::skill_changes(&self.history, lock, written),

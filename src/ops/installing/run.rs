@@ -135,7 +135,9 @@ impl<'a> Run<'a> {
         }
         // A repository can commit its installed skills and nothing else.
         let settings = self.configs.settings()?;
-        let has_source = self.options.source.is_some() || self.has_kb(&settings) || !settings.collections.is_empty();
+        let has_source = self.options.source.is_some()
+            || self.has_kb(&settings)
+            || !settings.collections.is_empty();
         let prefix = self.options.prefix.as_deref().unwrap_or(settings.skills().prefix.as_str());
         let skills = self.project.files(&settings.skills().canonical().path, is_skill_file)?;
         Ok(has_source && skills.keys().any(|path| path.parent().name().starts_with(prefix)))
@@ -146,4 +148,3 @@ impl<'a> Run<'a> {
         [std::mem::take(&mut self.configs.warnings), std::mem::take(&mut self.diagnostics)].concat()
     }
 }
-

@@ -47,12 +47,20 @@ pub(super) fn finish_with(
             claim(&mut run, &desired)?;
             settle(run, loaded, desired, command)
         }
-        Err(problems) => { run.diagnostics.extend(problems); Ok(run.stopped()) },
+        Err(problems) => {
+            run.diagnostics.extend(problems);
+            Ok(run.stopped())
+        }
     }
 }
 
 /// Compares, stops if a person is needed first, and else writes.
-fn settle(mut run: Run<'_>, mut loaded: Loaded, mut desired: Desired, command: Option<&str>) -> Result<Report> {
+fn settle(
+    mut run: Run<'_>,
+    mut loaded: Loaded,
+    mut desired: Desired,
+    command: Option<&str>,
+) -> Result<Report> {
     let project = run.project.clone();
     let disk = Disk::new(&project, &desired, &run.history)?;
     let mut comparison = run.compare_to_write(&mut loaded, &desired, &disk)?;
@@ -61,9 +69,11 @@ fn settle(mut run: Run<'_>, mut loaded: Loaded, mut desired: Desired, command: O
 
     let mut differences = std::mem::take(&mut comparison.differences);
     let is_forced = run.options.on_conflict == OnConflict::Force;
-    let left_alone: Vec<_> = differences.extract_if(.., |found| found.needs_person() && !is_forced).collect();
+    let left_alone: Vec<_> =
+        differences.extract_if(.., |found| found.needs_person() && !is_forced).collect();
     let describer = Describer { run: &run, loaded: &loaded, next: &lock, disk: &disk };
-    let (refusals, leftovers) = (describer.refusals(&left_alone, command), describer.leftovers(&comparison));
+    let (refusals, leftovers) =
+        (describer.refusals(&left_alone, command), describer.leftovers(&comparison));
     let breaks_lock = run.lock_refusal(&lock);
     let must_stop = breaks_lock.is_some() || left_alone.iter().any(Difference::is_conflict);
     run.diagnostics.extend(refusals.into_iter().chain(breaks_lock));
@@ -71,7 +81,8 @@ fn settle(mut run: Run<'_>, mut loaded: Loaded, mut desired: Desired, command: O
         return Ok(run.stopped());
     }
 
-    let mut writes: Vec<Write> = differences.into_iter().map(|found| run.write_for(found)).collect();
+    let mut writes: Vec<Write> =
+        differences.into_iter().map(|found| run.write_for(found)).collect();
     let audited = run.audit(&loaded.settings, &desired, &writes)?;
     let is_unsafe = any_error(&audited);
     run.diagnostics.extend(audited);

@@ -1,7 +1,7 @@
 //! From differences to the writes that settle them.
 
-use super::{Action, Change, Run, diff};
 use super::load::Loaded;
+use super::{Action, Change, Run, diff};
 use crate::agents::Scope;
 use crate::config::{KB, own};
 use crate::diagnostic::Result;
@@ -57,7 +57,9 @@ impl Run<'_> {
     }
 
     /// Refreshes `.pair/llms.txt` from the project as it is once `writes` are done.
-    pub(super) fn llms_txt_write(&self, loaded: &Loaded,
+    pub(super) fn llms_txt_write(
+        &self,
+        loaded: &Loaded,
         writes: &[Write],
         disk: &Disk<'_>,
     ) -> Result<Option<Write>> {
