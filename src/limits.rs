@@ -21,8 +21,8 @@ pub const DOWNLOAD_BYTES: u64 = 2048 * MIB;
 pub const UNPACKED_BYTES: u64 = 2048 * MIB;
 /// The list of the files in one archive or commit.
 pub const LISTING_BYTES: u64 = 128 * MIB;
-/// All the headers of one tar archive.
-pub const TAR_HEADER_BYTES: u64 = 192 * MIB;
+/// The headers of one tar entry, which hold its name and extended attributes.
+pub const TAR_HEADER_BYTES: u64 = 4 * MIB;
 /// A site's index of skills.
 pub const INDEX_BYTES: u64 = 16 * MIB;
 /// The target of a link in an archive or a commit.

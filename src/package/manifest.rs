@@ -15,6 +15,19 @@ use crate::tree::{Digest, File, RelPath, Tree};
 pub const MANIFEST: &str = "manifest.json";
 pub const CHECKSUM_KEY: &str = "contentChecksum";
 pub const FILES_KEY: &str = "files";
+/// Every key but the long [`FILES_KEY`].
+pub const DESCRIBING_KEYS: [&str; 10] = [
+    "name",
+    "version",
+    "description",
+    "author",
+    "tags",
+    "license",
+    "created_at",
+    "registries",
+    "organization",
+    CHECKSUM_KEY,
+];
 
 /// What a package says of itself. The keys and their order are pair-cli's.
 #[derive(Clone, Serialize)]

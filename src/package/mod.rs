@@ -2,10 +2,15 @@
 
 mod checksum;
 mod manifest;
+mod restore;
 mod verify;
 mod zip;
 
 pub use checksum::exact_digest;
-pub use manifest::{MANIFEST, promises_checksum};
-pub use verify::verify;
+pub use manifest::{
+    DESCRIBING_KEYS, Distribution, MANIFEST, Manifest, Organization, promises_checksum,
+    read_manifest,
+};
+pub use restore::Restorer;
+pub use verify::{Checks, Status, Verification, verify};
 pub use zip::write_zip;

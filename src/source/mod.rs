@@ -16,6 +16,7 @@ mod pin;
 mod spec;
 mod starter;
 mod store;
+mod unpacked;
 mod web;
 
 use std::path::Path;
@@ -25,8 +26,9 @@ pub use folder::read_file;
 pub use http::agent_config;
 pub use listing::Listing;
 use pin::Pin;
-pub use spec::{Spec, without_credentials};
+pub use spec::{Spec, is_archive_name, without_credentials};
 use store::Store;
+pub use unpacked::{Unpacked, is_damage};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::progress::Progress;
@@ -115,5 +117,5 @@ impl Source {
 }
 
 fn is_archive(path: &Path) -> bool {
-    path.is_file() || (!path.exists() && spec::is_archive_name(&path.to_string_lossy()))
+    path.is_file() || (!path.exists() && is_archive_name(&path.to_string_lossy()))
 }

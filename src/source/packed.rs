@@ -133,6 +133,6 @@ pub fn compare(actual: Digest, expected: Digest, name: &str, witness: &str) -> R
     Err(Diagnostic::error("checksum", message).in_file(name).help(help).into())
 }
 
-fn shown(spec: &Spec) -> String {
+pub fn shown(spec: &Spec) -> String {
     spec.saved(paths::current_folder().ok().as_deref())
 }

@@ -1,3 +1,22 @@
 //! Shipping a knowledge base as a package, looking into one, and looking after the cache.
 
 pub mod cache;
+mod contents;
+pub mod info;
+mod metadata;
+mod package;
+mod verify;
+
+pub use contents::Layout;
+pub use metadata::{Metadata, OrganizationFlags};
+pub use package::{PackageReport, Packaging, package};
+pub use verify::{VerifyReport, verify};
+
+use crate::progress::Progress;
+use crate::source::{Fetch, Network};
+
+/// The newest content, whatever its manifest says: judging that is the caller's business.
+fn newest(offline: bool, progress: &dyn Progress) -> Fetch<'_> {
+    let network = if offline { Network::Offline } else { Network::Allowed };
+    Fetch { pin: None, network, skip_verify: true, progress }
+}

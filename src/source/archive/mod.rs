@@ -18,7 +18,7 @@ use crate::package::{self, MANIFEST};
 use crate::tree::{File, RelPath, Tree};
 
 /// The code of the error that says an archive cannot be read.
-const INVALID: &str = "invalid-archive";
+pub const INVALID: &str = "invalid-archive";
 
 #[derive(Clone, Copy)]
 pub enum Format {

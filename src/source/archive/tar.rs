@@ -11,10 +11,11 @@ use super::entries::{Entries, Kind};
 use super::{Packed, Visit, unreadable};
 use crate::diagnostic::Result;
 use crate::limits;
+use crate::source::intake::check_unpacked;
 
 pub fn list(file: &fs::File, gzipped: bool, entries: &mut Entries) -> Result<()> {
     // The tar crate holds a long name in memory whatever its size, so headers get an allowance.
-    let allowance = Cell::new(limits::TAR_HEADER_BYTES);
+    let (allowance, mut headers) = (Cell::new(limits::TAR_HEADER_BYTES), 0);
     let stream = stream(file, gzipped).map_err(unreadable)?;
     let mut archive = Archive::new(Rationed { stream, allowance: &allowance });
     for (position, entry) in archive.entries().map_err(unreadable)?.enumerate() {
@@ -34,9 +35,10 @@ pub fn list(file: &fs::File, gzipped: bool, entries: &mut Entries) -> Result<()>
         };
         let is_comment = entry.header().entry_type().is_pax_global_extensions();
         entries.add(&if is_comment { b""[..].into() } else { entry.path_bytes() }, size, kind)?;
-        let for_headers = allowance.replace(u64::MAX);
+        headers += limits::TAR_HEADER_BYTES - allowance.replace(u64::MAX);
+        check_unpacked(headers)?;
         io::copy(&mut entry, &mut io::sink()).map_err(unreadable)?;
-        allowance.set(for_headers);
+        allowance.set(limits::TAR_HEADER_BYTES);
     }
     // gzip's own checksum comes last.
     io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop).map_err(unreadable)

@@ -1,6 +1,6 @@
 //! Telling the kinds of source apart by their spelling. Only the disk is asked, never a server.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -8,6 +8,7 @@ use url::Url;
 use super::{Address, GitSpec, STARTER, Spec, is_archive_name, without_credentials};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
+use crate::skill::SKILL_FILE;
 use crate::tree::RelPath;
 
 /// Hosts where any path that is no archive is a repository.
@@ -36,10 +37,14 @@ fn classify(text: &str, base: &Path) -> Parsed<Spec> {
         return with_scheme(&scheme.to_ascii_lowercase(), rest, fragment);
     }
     let (whole, local) = (local_path(text, base), local_path(place, base));
-    if whole.exists() {
+    if whole.is_file()
+        && whole.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE))
+    {
+        Ok(Spec::Local(whole.parent().unwrap_or(base).to_owned()))
+    } else if whole.exists() && !is_bare_repository(&whole) {
         Ok(Spec::Local(whole))
     } else if local.is_dir() && !place.is_empty() {
-        // A ref after a folder asks for what is committed there.
+        // A ref after a folder, or a bare repository, asks for what is committed there.
         let url = Url::from_file_path(local).map_err(|()| "its path is not absolute")?;
         git(url.as_str(), fragment)
     } else if text.starts_with("builtin:") {
@@ -55,10 +60,14 @@ fn classify(text: &str, base: &Path) -> Parsed<Spec> {
     }
 }
 
-fn local_path(text: &str, base: &Path) -> std::path::PathBuf {
+fn local_path(text: &str, base: &Path) -> PathBuf {
     let text = text.replace('\\', "/");
     let in_home = text.strip_prefix("~/").and_then(|rest| Some(paths::home().ok()?.join(rest)));
     paths::physical(&in_home.unwrap_or_else(|| base.join(text)))
+}
+
+fn is_bare_repository(folder: &Path) -> bool {
+    ["HEAD", "objects", "refs"].iter().all(|part| folder.join(part).exists())
 }
 
 /// `[user@]host:path`, and neither a drive nor git's `helper::address`.

@@ -78,6 +78,7 @@ fn the_same_content_installs_the_same_from_every_kind_of_source() {
     }
     zip.finish().unwrap();
     sandbox.commit("../kb");
+    sandbox.git("..", "clone -q --bare kb bare.git");
     sandbox.run("install --source ../kb").ok();
     assert!(sandbox.is_executable(".claude/skills/pair-next/shared"));
 
@@ -90,6 +91,7 @@ fn the_same_content_installs_the_same_from_every_kind_of_source() {
         format!("{}/wrapped.tar.gz", server.url),
         format!("file://{root}/kb"),
         "../kb#main".to_owned(),
+        "../bare.git".to_owned(),
     ];
     for (number, source) in sources.iter().enumerate() {
         let project = format!("../project{number}");
@@ -170,4 +172,11 @@ fn a_zip_entry_cannot_hide_its_size() {
         zip[size_field..][..4].copy_from_slice(&10_u32.to_le_bytes());
     }
     refused("kb.zip", &zip, "cannot unpack");
+}
+
+#[test]
+fn a_skill_file_is_no_archive_and_stands_for_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../pdf", "Read.").write("../pdf/a.txt", "a").run("add ../pdf/SKILL.md").ok();
+    assert_eq!(sandbox.list(".claude/skills/pdf"), ["SKILL.md", "a.txt"]);
 }

@@ -5,6 +5,7 @@ mod cache;
 mod downloads;
 mod git;
 mod git_http;
+mod packages;
 mod sites;
 
 use std::collections::BTreeMap;

@@ -1,0 +1,138 @@
+//! `skillctl info`
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::cli::page::{DIM, Page};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::ops::distributing::info::{self, PackageInfo, ProjectInfo, SkillInfo};
+use crate::ops::generating;
+use crate::project::Project;
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  skillctl info                       This project's sources and pins
+  skillctl info --source acme/kb      Also whether that source has something newer
+  skillctl info dist/kb-package.zip   A package's manifest
+  skillctl info review                Where a skill came from";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A package, as a file or a URL; or an installed or generated skill
+    #[arg(value_name = "PACKAGE|SKILL")]
+    subject: Option<String>,
+    /// Say whether the newest content of this source is what is installed
+    #[arg(long, conflicts_with = "subject")]
+    source: Option<String>,
+    /// Use no network: only local sources and the cache
+    #[arg(long)]
+    offline: bool,
+    /// The project [default: the nearest one at or above the current folder]
+    #[arg(long, conflicts_with = "global")]
+    dir: Option<PathBuf>,
+    /// Work at user level, for all your projects
+    #[arg(short, long)]
+    global: bool,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let project =
+        || if args.global { Project::user() } else { Project::locate(args.dir.as_deref(), false) };
+    Ok(match &args.subject {
+        Some(package) if info::names_package(package) => {
+            ui.show(&info::of_package(package, args.offline, ui)?)
+        }
+        Some(skill) => {
+            let installed = info::of_skill(&project()?, skill);
+            // A generated skill's records say more than the lock, under either of its names.
+            let name = installed.as_ref().map_or(skill.as_str(), |it| it.path.name());
+            let is_own = !args.global && installed.as_ref().ok().is_none_or(SkillInfo::is_own);
+            match is_own.then(|| generating::trace(args.dir.as_deref(), name)) {
+                Some(Ok(trace)) if installed.is_err() || !trace.generations.is_empty() => {
+                    ui.show(&trace)
+                }
+                Some(Err(error)) if !error.has_code("unknown-skill") => return Err(error.into()),
+                _ => ui.show(&installed?),
+            }
+        }
+        None => {
+            let mut report = info::of_project(&project()?)?;
+            if let Some(source) = &args.source {
+                report.compare(source, args.offline, ui)?;
+            }
+            ui.show(&report)
+        }
+    })
+}
+
+impl Present for PackageInfo {
+    const IS_DATA: bool = true;
+
+    fn write(&self, page: &mut Page) {
+        let fields = self.manifest.iter().map(|(key, value)| [key.clone(), plain(value)]);
+        let contents = [count(self.skills.len(), "skill"), count(self.files, "file")].join(", ");
+        let own = [["contents".into(), contents], ["archive".into(), self.digest.to_string()]];
+        page.table(fields.filter(|[_, value]| !value.is_empty()).chain(own));
+        if page.verbose {
+            page.table(self.skills.iter().map(|skill| [format!("  {skill}")]));
+        }
+    }
+}
+
+impl Present for ProjectInfo {
+    const IS_DATA: bool = true;
+
+    fn write(&self, page: &mut Page) {
+        if self.sources.is_empty() {
+            page.line(format!("Nothing is installed in {}", self.root.display()));
+        }
+        page.table(self.sources.iter().map(|source| {
+            let skills = count(source.skills.len(), "skill");
+            [source.name.clone(), source.source.clone(), skills, pin(source.pin.as_deref())]
+        }));
+        if !self.targets.is_empty() {
+            let targets: Vec<&str> = self.targets.iter().map(|target| target.as_str()).collect();
+            page.styled(DIM, format!("Installed in {}", targets.join(", "))).line("");
+        }
+        if let Some(available) = &self.available {
+            let (source, pin) = (&available.source, pin(available.pin.as_deref()));
+            page.line(match available.installed {
+                Some(true) => format!("{source} has what is installed"),
+                Some(false) => format!("{source} has {pin}, which is not installed"),
+                None => {
+                    format!("{source} has no pin; `skillctl check --source` compares its files")
+                }
+            });
+        }
+    }
+}
+
+impl Present for SkillInfo {
+    const IS_DATA: bool = true;
+
+    fn write(&self, page: &mut Page) {
+        page.table([
+            ["skill".to_owned(), self.skill.clone()],
+            ["installed in".to_owned(), self.folder.to_string()],
+            ["source".to_owned(), self.source.clone()],
+            ["path there".to_owned(), self.path.to_string()],
+            ["pin".to_owned(), pin(self.pin.as_deref())],
+        ]);
+    }
+}
+
+fn pin(pin: Option<&str>) -> String {
+    pin.unwrap_or("not pinned").to_owned()
+}
+
+fn plain(value: &Value) -> String {
+    let field = |(key, value): (&String, &Value)| format!("{key}: {}", plain(value));
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => fields.iter().map(field).collect::<Vec<_>>().join("; "),
+        other => other.to_string(),
+    }
+}

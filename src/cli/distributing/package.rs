@@ -1,0 +1,199 @@
+//! `skillctl package`
+
+use std::path::PathBuf;
+
+use crate::cli::page::{DIM, GREEN, Page, RED};
+use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::distributing::{
+    self, Layout, Metadata, OrganizationFlags, PackageReport, Packaging,
+};
+use crate::package::Distribution;
+use crate::text::words::count;
+
+pub const EXAMPLES: &str = "\
+With SOURCE_DATE_EPOCH set, the same files give the same ZIP.
+
+Examples:
+  skillctl package                                   dist/kb-package.zip and its .sha256
+  skillctl package -o acme.zip --pkg-version 2.1.0
+  skillctl package --layout target                   What is installed here, edits included";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The knowledge base, as any source [default: this project]
+    #[arg(value_name = "SOURCE")]
+    place: Option<String>,
+    /// The same, as a flag
+    #[arg(short, long, visible_alias = "source-dir", conflicts_with = "place")]
+    source: Option<String>,
+    /// The ZIP to write [default: dist/kb-package.zip]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// What to read [default: target where skills from elsewhere are installed, else source]
+    #[arg(long, value_enum)]
+    layout: Option<LayoutFlag>,
+    /// Lay this config file over the knowledge base's
+    #[arg(short, long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Leave these registries out
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    skip_registries: Vec<String>,
+    /// Validate and report, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Use no network: only local sources and the cache
+    #[arg(long)]
+    offline: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: FindingsFormat,
+    #[arg(long, hide = true)]
+    root: Option<PathBuf>,
+    #[arg(short, long, hide = true)]
+    interactive: bool,
+    #[command(flatten)]
+    manifest: ManifestArgs,
+    #[command(flatten)]
+    organization: OrganizationArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LayoutFlag {
+    /// The files as their author keeps them
+    Source,
+    /// The installed files, under the names that they had in their source
+    Target,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Manifest")]
+struct ManifestArgs {
+    /// [default: from package.json, or kb-package]
+    #[arg(long)]
+    name: Option<String>,
+    /// [default: from package.json, or 1.0.0]
+    #[arg(long, value_name = "VERSION")]
+    pkg_version: Option<String>,
+    /// [default: from package.json]
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    /// [default: git's user.name]
+    #[arg(long, value_name = "NAME")]
+    author: Option<String>,
+    /// Words to find it by, with commas between
+    #[arg(long, value_delimiter = ',')]
+    tags: Vec<String>,
+    /// [default: from package.json, or MIT]
+    #[arg(long)]
+    license: Option<String>,
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Organization (laid over .pair/org-template.json)")]
+struct OrganizationArgs {
+    /// Name an organization in the manifest; each flag below implies it
+    #[arg(long)]
+    org: bool,
+    /// The organization
+    #[arg(long, value_name = "NAME")]
+    org_name: Option<String>,
+    /// The team that keeps the package
+    #[arg(long, value_name = "NAME")]
+    team: Option<String>,
+    /// That team's department
+    #[arg(long, value_name = "NAME")]
+    department: Option<String>,
+    /// Who approved the package
+    #[arg(long, value_name = "NAME")]
+    approver: Option<String>,
+    /// Standards that it meets, with commas between
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    compliance: Vec<String>,
+    /// Who may have it [default: open]
+    #[arg(long, value_enum)]
+    distribution: Option<DistributionFlag>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum DistributionFlag {
+    Open,
+    Private,
+    Restricted,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    if args.interactive {
+        let error = Diagnostic::error("usage", "skillctl has no interactive mode");
+        return Ok(ui.fail(&[error.help("give `--name`, `--pkg-version` and the rest as flags")]));
+    }
+    let ManifestArgs { name, pkg_version: version, description, author, tags, license } =
+        args.manifest;
+    let organization = args.organization.flags();
+    let request = Packaging {
+        source: args.place.or(args.source),
+        layout: args.layout.map(|layout| match layout {
+            LayoutFlag::Source => Layout::Source,
+            LayoutFlag::Target => Layout::Target,
+        }),
+        config: args.config,
+        skip_registries: args.skip_registries,
+        output: args.output,
+        metadata: Metadata { name, version, description, author, tags, license, organization },
+        offline: args.offline,
+        dry_run: args.dry_run,
+    };
+    let mut report = distributing::package(&request, ui)?;
+    if args.root.is_some() {
+        let message = "`--root` has no effect: links are packaged as they are written";
+        report.diagnostics.push(Diagnostic::warning("usage", message));
+    }
+    Ok(match args.format {
+        FindingsFormat::Text => ui.show(&report),
+        format => ui.show_findings(&report, format, report.root.as_deref()),
+    })
+}
+
+impl OrganizationArgs {
+    fn flags(self) -> Option<OrganizationFlags> {
+        (self != Self::default()).then(|| OrganizationFlags {
+            name: self.org_name,
+            team: self.team,
+            department: self.department,
+            approver: self.approver,
+            compliance: self.compliance,
+            distribution: self.distribution.map(|distribution| match distribution {
+                DistributionFlag::Open => Distribution::Open,
+                DistributionFlag::Private => Distribution::Private,
+                DistributionFlag::Restricted => Distribution::Restricted,
+            }),
+        })
+    }
+}
+
+impl Present for PackageReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        let errors = self.diagnostics.iter().filter(|problem| problem.is_error()).count();
+        if errors > 0 {
+            page.styled(RED.bold(), "Nothing was packaged:")
+                .line(format!(" {}", count(errors, "error")));
+            return;
+        }
+        for path in self.files.iter().take(if page.verbose { usize::MAX } else { 0 }) {
+            page.line(format!("  {path}"));
+        }
+        let (manifest, output) = (&self.manifest, self.package.display());
+        let (skills, files) = (count(self.skills, "skill"), count(self.files.len(), "file"));
+        let origin = if self.layout == Layout::Target { " from the installed project" } else { "" };
+        page.styled(GREEN.bold(), if self.digest.is_some() { "Packaged" } else { "Would package" })
+            .line(format!(" {} {}{origin}: {skills}, {files}", manifest.name, manifest.version));
+        page.line(format!("  {output}"));
+        if let Some(digest) = self.digest {
+            page.styled(DIM, format!("  {output}.sha256  {}", digest.hex())).line("");
+        }
+    }
+}

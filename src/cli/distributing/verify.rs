@@ -1,0 +1,54 @@
+//! `skillctl verify`
+
+use crate::cli::page::{GREEN, Page, RED};
+use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
+use crate::diagnostic::Diagnostic;
+use crate::ops::distributing::{self, VerifyReport};
+use crate::package::Status;
+
+pub const EXAMPLES: &str = "\
+This shows that a package is intact. It does not show who made it, or that it is safe.
+
+Examples:
+  skillctl verify dist/kb-package.zip
+  skillctl verify https://example.com/kb.zip --json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A ZIP that skillctl or pair-cli made: a file or a URL
+    package: String,
+    /// Use no network: only local sources and the cache
+    #[arg(long)]
+    offline: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: FindingsFormat,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let report = distributing::verify(&args.package, args.offline, ui)?;
+    Ok(ui.show_findings(&report, args.format, None))
+}
+
+impl Present for VerifyReport {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn write(&self, page: &mut Page) {
+        let has_digests = self.checks.as_ref().is_some_and(|checks| checks.files.is_some());
+        let checked = if has_digests {
+            "its manifest, registries, checksum and the digest of each file"
+        } else {
+            "its manifest, registries and checksum; it has no digest for each file"
+        };
+        match self.overall {
+            Status::Pass => {
+                page.styled(GREEN.bold(), "Verified").line(format!(" {}: {checked}", self.package))
+            }
+            Status::Fail => {
+                page.styled(RED.bold(), "Verification failed:").line(format!(" {}", self.package))
+            }
+        };
+    }
+}

@@ -1,0 +1,107 @@
+//! Which files go into a package: a knowledge base as it is, or an installed project turned back.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Packaging;
+use crate::config::{CONFIG_FILE, Document, Layer, Registry, Setting, Settings, own};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits;
+use crate::lock::Lock;
+use crate::ops::installing::kb;
+use crate::package::Restorer;
+use crate::project::{Project, read_bounded, read_history};
+use crate::source::{Source, Spec};
+use crate::tree::{File, PathMap, RelPath, Tree};
+
+/// Keys that are about one project, and would mean nothing to those who install the package.
+const PROJECT_KEYS: [&str; 3] = ["source", "collections", "keep"];
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    Source,
+    Target,
+}
+
+pub struct Contents {
+    pub settings: Settings,
+    pub tree: Tree,
+    /// The source path of each registry that has files.
+    pub registries: Vec<RelPath>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Validation has already reported what is wrong with the config, and which files are left out.
+pub fn gather(source: &Source, layout: Layout, request: &Packaging) -> Result<Contents> {
+    let config = kb::own_config(source)?;
+    let explicit = request.config.as_deref().map(explicit_config).transpose()?;
+    let documents: Vec<&Document> = config.iter().chain(&explicit).collect();
+    let mut layer = Layer::default();
+    documents.iter().for_each(|document| layer.merge(&Layer::read(document, &mut Vec::new())));
+    let (mut settings, _) = Settings::resolve(&[&layer], &documents)?;
+    settings.skipped.extend(request.skip_registries.iter().cloned());
+
+    let active: Vec<&Registry> = settings.active().collect();
+    let mut tree = match layout {
+        Layout::Source => kb::read(source, active.iter().copied(), &mut Vec::new())?,
+        Layout::Target => {
+            let lock = lock_of(source)?.ok_or_else(no_lock)?;
+            let parts = active.iter().flat_map(|it| it.parts(&it.canonical().path));
+            let installed = source.load(&parts.collect::<Vec<_>>(), &mut Vec::new())?;
+            Restorer::new(&active, &lock.skills, settings.skills()).restore(&installed)?
+        }
+    };
+    tree.retain(|path, _| !is_state(path));
+    let (present, absent): (Vec<&Registry>, _) = active.iter().partition(|registry| {
+        tree.within(&registry.source).any(|(path, _)| registry.selects(path))
+    });
+    let promised = absent.iter().filter(|registry| is_promised(registry, &layer));
+    let diagnostics = promised.map(|registry| empty_registry(registry)).collect();
+    let registries = present.iter().map(|registry| registry.source.clone()).collect();
+    if let Some(mut config) = config {
+        for key in PROJECT_KEYS.iter().filter(|_| layout == Layout::Target) {
+            config.set(&Setting::removal(&[key]))?;
+        }
+        tree.insert(RelPath::new(CONFIG_FILE), File::new(config.bytes(), false));
+    }
+    Ok(Contents { settings, tree, registries, diagnostics })
+}
+
+fn is_state(path: &RelPath) -> bool {
+    [own::STATE, own::LOCK, own::NAME_MAP].iter().any(|own| path.is_within(own))
+}
+
+fn lock_of(source: &Source) -> Result<Option<Lock>> {
+    match &source.spec {
+        Spec::Local(folder) if folder.is_dir() => {
+            Ok(read_history(&Project::locate(Some(folder), false)?)?.committed.into_iter().next())
+        }
+        _ => Ok(None),
+    }
+}
+
+fn explicit_config(path: &Path) -> Result<Document> {
+    let name = path.display().to_string();
+    let missing =
+        Diagnostic::error("invalid-config", "there is no such config file").in_file(&name);
+    Document::read(&name, &read_bounded(path, limits::CONFIG_BYTES)?.ok_or(missing)?)
+}
+
+/// A built-in registry is optional. One whose source the author's config names must be there.
+fn is_promised(registry: &Registry, config: &Layer) -> bool {
+    config.sets(&registry.name, "source") || !Layer::builtin().names(&registry.name)
+}
+
+fn empty_registry(Registry { name, source, .. }: &Registry) -> Diagnostic {
+    Diagnostic::error("empty-registry", format!("the registry `{name}` has no files in `{source}`"))
+        .help(format!("add some, or leave it out with `--skip-registries {name}`"))
+}
+
+fn no_lock() -> Diagnostic {
+    let message =
+        format!("`--layout target` takes the names from {}, and there is none", own::LOCK);
+    Diagnostic::error("not-installed", message)
+        .help("use `--layout source`, or first run `skillctl install` with the project's source")
+}

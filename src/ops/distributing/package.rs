@@ -1,0 +1,166 @@
+//! `package`: gather, validate, seal with a manifest, write.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::contents::{Contents, Layout, gather};
+use super::metadata::{Metadata, creation_time};
+use crate::diagnostic::{Diagnostic, IoContext, Result, any_error};
+use crate::ops::authoring::{self, Checks, Side};
+use crate::package::{Manifest, exact_digest, write_zip};
+use crate::paths;
+use crate::progress::{Progress, Silent};
+use crate::project::Project;
+use crate::skill::find_skills;
+use crate::source::{Fetch, Source, Spec};
+use crate::tree::{Digest, RelPath};
+use crate::validate;
+
+const FOLDER: &str = "dist";
+const FILE: &str = "kb-package.zip";
+
+pub struct Packaging {
+    /// By default, the current project.
+    pub source: Option<String>,
+    pub layout: Option<Layout>,
+    pub config: Option<PathBuf>,
+    pub skip_registries: Vec<String>,
+    pub output: Option<PathBuf>,
+    pub metadata: Metadata,
+    pub offline: bool,
+    pub dry_run: bool,
+}
+
+#[derive(Serialize)]
+pub struct PackageReport {
+    pub package: PathBuf,
+    pub layout: Layout,
+    pub manifest: Manifest,
+    pub skills: usize,
+    pub files: Vec<RelPath>,
+    #[serde(rename = "contentChecksum")]
+    pub content_checksum: String,
+    /// Of the ZIP. None when none was written.
+    pub digest: Option<Digest>,
+    /// The folder that was packaged, if it is one on this machine.
+    #[serde(skip)]
+    pub root: Option<PathBuf>,
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageReport> {
+    let (current, created) = (paths::current_folder()?, creation_time()?);
+    let spec = match &request.source {
+        Some(text) => Spec::parse(text, &current)?,
+        None => Spec::Local(Project::locate(None, false)?.root),
+    };
+    let fetch = Fetch { skip_verify: false, ..super::newest(request.offline, progress) };
+    let mut source = Source::open(&spec, fetch)?.enter_path();
+    let output = output_path(request.output.as_deref())?;
+    let (layout, mut diagnostics) = validate(request)?;
+    let Contents { settings, mut tree, registries, diagnostics: missing } =
+        gather(&source, layout, request)?;
+    diagnostics.extend(missing);
+    if registries.is_empty() {
+        let message = format!("{} has nothing to package", spec.saved(Some(&current)));
+        let help = format!(
+            "a knowledge base has its skills in `{}`; `skillctl init` starts one",
+            settings.skills().source
+        );
+        return Err(Diagnostic::error("empty-source", message).help(help).into());
+    }
+    let root = if let Spec::Local(root) = spec { Some(root) } else { None };
+    if let Some(root) = &root {
+        let earlier = [&output, &sidecar(&output)].map(|path| paths::physical(&current.join(path)));
+        tree.retain(|path, _| !earlier.contains(&path.under(root)));
+    }
+    diagnostics.append(&mut source.warnings);
+
+    let manifest = request.metadata.manifest(&source, created, registries)?;
+    let files: Vec<RelPath> = tree.keys().cloned().collect();
+    let content_checksum = manifest.seal(&mut tree)?;
+    let mut digest = None;
+    if !request.dry_run && !any_error(&diagnostics) {
+        replace(&output, |file| write_zip(&tree, created, file))?;
+        digest = Some(write_sidecar(&output)?);
+    }
+    let skills = find_skills(&files).len();
+    Ok(PackageReport {
+        package: output,
+        layout,
+        manifest,
+        skills,
+        files,
+        content_checksum,
+        digest,
+        root,
+        diagnostics,
+    })
+}
+
+/// The layout that was validated, and the findings. A remote source is in the cache by now.
+fn validate(request: &Packaging) -> Result<(Layout, Vec<Diagnostic>)> {
+    let subject = authoring::Request {
+        source: request.source.clone(),
+        config: request.config.clone(),
+        offline: true,
+        side: request.layout.map(|layout| match layout {
+            Layout::Source => Side::Source,
+            Layout::Target => Side::Target,
+        }),
+        ..authoring::Request::default()
+    };
+    let checks = Checks { skip_registries: request.skip_registries.clone(), ..Checks::default() };
+    let report = authoring::validate(&subject, &checks, &Silent)?;
+    match report.layout {
+        None => Err(report.diagnostics.into()),
+        Some(validate::Layout::Installed) => Ok((Layout::Target, report.diagnostics)),
+        Some(_) => Ok((Layout::Source, report.diagnostics)),
+    }
+}
+
+/// An earlier package is replaced, and no other file is.
+fn output_path(given: Option<&Path>) -> Result<PathBuf> {
+    let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(['/', '\\']);
+    let path = match given {
+        Some(path) if is_folder(path) => path.join(FILE),
+        Some(path) => path.to_owned(),
+        None => Path::new(FOLDER).join(FILE),
+    };
+    if path.exists() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+        let error =
+            Diagnostic::error("usage", "this file exists and is no .zip, so it is not replaced");
+        return Err(error.in_file(path.display()).help("choose another `--output`").into());
+    }
+    Ok(path)
+}
+
+fn sidecar(package: &Path) -> PathBuf {
+    package.with_added_extension("sha256")
+}
+
+/// In the form that `sha256sum --check` reads.
+fn write_sidecar(package: &Path) -> Result<Digest> {
+    let digest = fs::File::open(package).and_then(exact_digest).cannot("read", package)?;
+    let name = package.file_name().unwrap_or_default().display();
+    replace(&sidecar(package), |mut file| writeln!(file, "{}  {name}", digest.hex()))?;
+    Ok(digest)
+}
+
+/// Writes beside `path` and renames, so that a failure leaves what was there.
+fn replace(path: &Path, write: impl FnOnce(&fs::File) -> io::Result<()>) -> Result<()> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    fs::create_dir_all(&folder).cannot("create", &folder)?;
+    // `create_new` gives the usual permissions, where a temporary file's are private.
+    let staged = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path));
+    let written = staged.and_then(|staged| {
+        write(staged.as_file())?;
+        staged.as_file().sync_all()?;
+        staged.persist(path).map(drop).map_err(|failure| failure.error)
+    });
+    written.cannot("write", path)
+}
