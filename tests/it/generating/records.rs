@@ -1,0 +1,41 @@
+//! The records under `.pair/generation`, as a format that later releases must keep reading.
+
+use super::{TESTING, generated, record};
+
+const RECORD: &str = ".pair/generation/skills/testing/1.json";
+
+#[test]
+fn each_generation_is_a_new_version_with_the_files_own_digest() {
+    let (sandbox, script) = generated();
+    let first = sandbox.read(RECORD);
+    script.draft("generate", "Second.");
+    sandbox.run("generate testing").ok().says("version 2");
+    assert_eq!(sandbox.read(RECORD), first);
+    let (first, second) = (record(&sandbox, "testing", 1), record(&sandbox, "testing", 2));
+    assert!(first["prompt_hash"] == second["prompt_hash"] && first["digest"] != second["digest"]);
+    assert_ne!(first["prompt_hash"], record(&sandbox, "the-product", 1)["prompt_hash"]);
+    assert_eq!(second["commit"], sandbox.git(".", "rev-parse HEAD"));
+    let digest = <sha2::Sha256 as sha2::Digest>::digest(sandbox.bytes(TESTING));
+    let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+    assert_eq!(second["digest"], format!("sha256:{hex}"));
+}
+
+#[test]
+fn a_newer_or_damaged_record_is_refused_by_name() {
+    let (sandbox, script) = generated();
+    let good = sandbox.read(RECORD);
+    for (text, said) in [
+        (r#"{"format": 2, "review": "another shape"}"#.to_owned(), "upgrade skillctl"),
+        (format!("<<<<<<< ours\n{good}"), "damaged"),
+        (good.replace("\"src/cart.ts\":", "\"../outside\":"), "leads outside"),
+        (good.replace("\"name\": \"testing\"", "\"name\": \"../x\""), "not the name of a skill"),
+    ] {
+        sandbox.write(RECORD, text);
+        for command in ["freshness", "generate testing"] {
+            sandbox.run(command).exits(2).says(RECORD).says(said);
+        }
+    }
+    sandbox.edit(".pair/generation/analyses/1.json", "\"format\": 1", "\"format\": 2");
+    sandbox.run("analyze").exits(2).says("a newer skillctl");
+    assert_eq!(script.take_steps(), "");
+}
