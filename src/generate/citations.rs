@@ -2,25 +2,22 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
-use regex::Regex;
 
 use super::survey::is_known_extension;
 use crate::text::markdown;
 use crate::tree::RelPath;
 
-/// A whole code span, which may be a path with spaces, and then any run of a path's characters.
-/// Those of URLs, globs and placeholders are in the run, so that such a word is seen whole.
-static CODE_SPAN: LazyLock<Regex> = LazyLock::new(|| pattern(r"`([^`\n]+)`"));
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:[\w./\\@+~*?{}<>$%:#-]|\[[\w.]+\][/.]|\(\w+\)/)+"));
-/// `:12`, `#L3` or `::name` after a path.
-static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:::|:\d|#).*$"));
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
+patterns! {
+    CODE_SPAN = r"`([^`\n]+)`";
+    /// A run of a path's characters. Those of URLs, globs and placeholders are among them, so that
+    /// such a word is seen whole.
+    WORD = r"(?:[\w./\\@+~*?{}<>$%:#-]|\[[\w.]+\][/.]|\(\w+\)/)+";
+    /// `:12`, `#L3` or `::name` after a path.
+    PLACE = r"(?:::|:\d|#).*$";
+    /// A URL, a glob, a placeholder, a package, a product such as Node.js, or a path outside.
+    SOMETHING_ELSE = r"[\s*?{}<>$%:=,'\x22…]|\.\.\.|^[/~@-]|^[\w-]+(\.[\w-]+)+/|^[A-Z][a-z]+\.js$";
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,7 +102,7 @@ impl<'a> Paths<'a> {
             Some(target) => return Some(target),
             None => {}
         }
-        if path.is_empty() || is_something_else(&written) {
+        if path.is_empty() || SOMETHING_ELSE.is_match(&written) {
             return None;
         }
         let first = path.split('/').next().unwrap_or_default();
@@ -133,14 +130,6 @@ impl<'a> Paths<'a> {
             _ => Target::Several,
         }
     }
-}
-
-/// A URL, a pattern, a placeholder, a package, a product such as Node.js, or a path outside.
-fn is_something_else(written: &str) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"[\s*?{}<>$%:=,'\x22…]|\.\.\.|^[/~@-]|^[\w-]+(\.[\w-]+)+/|^[A-Z][a-z]+\.js$")
-    });
-    PATTERN.is_match(written)
 }
 
 /// The span of `word` without the emphasis and punctuation around it.

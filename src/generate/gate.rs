@@ -5,21 +5,18 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::citations::{Citation, Paths, Target};
 use crate::text::{Edit, lines_with_offsets, markdown, splice};
 use crate::tree::RelPath;
 
-static LINK: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"!?\[([^\[\]\n]*)\]\(<?([^()<>\n"]*?)>?(?: +"[^"\n]*")?\)"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
-static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)?").expect("the pattern is valid")
-});
+patterns! {
+    LINK = r#"!?\[([^\[\]\n]*)\]\(<?([^()<>\n"]*?)>?(?: +"[^"\n]*")?\)"#;
+    /// What starts a list item, a quote or a heading.
+    MARKER = r"^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)?";
+    /// An opening fence with its language, which a file's name may follow.
+    FENCE = r"^[ \t>]*(?:```+|~~~+)\w*";
+}
 
 /// What the texts that went through the gate cite.
 #[derive(Default)]
@@ -42,9 +39,11 @@ impl Evidence {
             if !cited.iter().any(is_missing) {
                 continue;
             }
-            let is_one_piece = outline.is_verbatim(start) || line.trim_start().starts_with('|');
-            let rest =
-                if is_one_piece { None } else { without_missing(&text, span.clone(), cited) };
+            let rest = match FENCE.find(line) {
+                Some(fence) => Some(format!("{}\n", fence.as_str())),
+                None if outline.is_verbatim(start) || line.trim_start().starts_with('|') => None,
+                None => without_missing(&text, span.clone(), cited),
+            };
             edits.push(Edit::replace(span, rest.unwrap_or_default()));
         }
         self.removed.extend(citations.into_iter().filter(is_missing).map(|citation| citation.path));
@@ -165,6 +164,7 @@ mod tests {
             ("- See `src/a.rs`, `src/no.rs` and `b.py`.\n", "- See `src/a.rs`.\n"),
             ("- See `src/no.rs` and `src/a.rs`.\n", "- See `src/a.rs`.\n"),
             ("```\ncat src/no.rs\ncat src/a.rs\n```\n", "```\ncat src/a.rs\n```\n"),
+            ("```rs src/no.rs\nf()\n```\n", "```rs\nf()\n```\n"),
             ("| a |\n|---|\n| `src/no.rs` |\n", "| a |\n|---|\n"),
             ("Read [it](src/a.rs). Not [this](src/no.rs).\n", "Read it (`src/a.rs`).\n"),
             (

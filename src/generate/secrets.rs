@@ -1,31 +1,23 @@
 //! Files that look like secrets, which are never recorded and never shown to a model.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::tree::RelPath;
 
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?xi)
+patterns! {
+    NAME = r"(?xi)
         (^|/) \.(ssh|aws|gnupg|kube|secrets?) /
       | (^|/) ( \.env([._-][^/]*)? | \.envrc | \.dev\.vars | [._]netrc | \.npmrc | \.pypirc | \.pgpass
               | \.htpasswd | \.git-credentials | kubeconfig | id_(rsa|dsa|ecdsa|ed25519) ) $
       | (^|[/._-]) (secrets?|credentials?|service[_-]?account) ([._-][^/.]*)? \.(json|ya?ml|toml|ini|txt|xml|properties|conf|cfg|csv) $
       | (^|/) \.?(secrets?|credentials) (/[^/.]+)? $
       | \.(env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate(\.backup)?) $";
-    Regex::new(pattern).expect("the pattern is valid")
-});
 
-static CONTENT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x-u)
+    CONTENT = r"(?x-u)
         -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY[A-Z\ ]*-----(\s|\\n)+[A-Za-z0-9+/]{4}
       | \b(AKIA|ASIA)[0-9A-Z]{16}\b
       | \bgh[pousr]_[A-Za-z0-9]{36} | \bgithub_pat_\w{40} | \bglpat-[\w-]{20} | \bnpm_[A-Za-z0-9]{36}
       | \bsk-(ant|proj)-[\w-]{24} | \bsk-[A-Za-z0-9]{40} | \b[sr]k_live_[A-Za-z0-9]{20}
       | \bxox[abprs]-[0-9]{8,}-[\w-]{10} | \bAIza[\w-]{35}";
-    Regex::new(pattern).expect("the pattern is valid")
-});
+}
 
 /// A template such as `.env.example` is there to be read.
 pub fn has_secret_name(path: &RelPath) -> bool {

@@ -1,14 +1,12 @@
 //! Posting JSON to a model's server, and trying again when the server says that it may help.
 
-use std::io::ErrorKind;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use serde_json::Value;
-use ureq::http::HeaderMap;
-use url::Url;
+use url::{Host, Url};
 
+use super::retry::{Response, is_passing};
 use super::{Selection, keys, quote, timed_out};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::progress::Progress;
@@ -38,12 +36,6 @@ pub struct Endpoint {
     refused: Mutex<Vec<&'static str>>,
 }
 
-struct Response {
-    status: u16,
-    headers: HeaderMap,
-    text: String,
-}
-
 impl Endpoint {
     /// Only the maker's own server is known to need a key.
     pub fn new(
@@ -56,12 +48,14 @@ impl Endpoint {
             let help = "set it, or name another server with `--base-url`";
             return Err(Diagnostic::error("model-key", message).help(help).into());
         }
-        // A redirect is not followed, since it would take the key along.
+        let url = join(selection.base_url.as_deref().unwrap_or(api.hosted_url), api.path)?;
+        // A redirect would take the key along, and a proxy would see code meant for a local model.
         let config = agent_config().max_redirects(0).timeout_global(Some(selection.timeout));
+        let config = if is_local(&url) { config.proxy(None) } else { config };
         Ok(Self {
             api,
             agent: config.build().into(),
-            url: join(selection.base_url.as_deref().unwrap_or(api.hosted_url), api.path)?,
+            url,
             headers: key_header.into_iter().collect(),
             timeout: selection.timeout,
             refused: Mutex::default(),
@@ -176,30 +170,12 @@ impl Endpoint {
     }
 }
 
-impl Response {
-    /// How long to wait before another try. `None` when that will not help.
-    fn wait(&self, backoff: Duration) -> Option<Duration> {
-        let header = |name| Some(self.headers.get(name)?.to_str().ok()?.trim());
-        let may_pass = match header("x-should-retry") {
-            Some(verdict) => verdict == "true",
-            None => matches!(self.status, 408 | 409 | 429 | 500..),
-        };
-        let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
-        let until = |date| {
-            let then = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?;
-            Some(Timestamp::now().duration_until(then).try_into().unwrap_or_default())
-        };
-        let asked = (header("retry-after-ms").and_then(|text| Some(seconds(text)? / 1000)))
-            .or_else(|| header("retry-after").and_then(|text| seconds(text).or(until(text))));
-        (may_pass && !self.text.contains("insufficient_quota")).then(|| asked.unwrap_or(backoff))
+fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
     }
-}
-
-/// A connection that broke, as opposed to one that was never possible.
-fn is_passing(cause: &ureq::Error) -> bool {
-    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
-    matches!(cause, ureq::Error::Io(cause)
-        if matches!(cause.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof))
 }
 
 /// `path` below `base`. People give a base with its `/v1` and without.
@@ -208,7 +184,7 @@ fn join(base: &str, path: &str) -> Result<Url> {
     let mut url = url.ok_or_else(|| {
         Diagnostic::error("usage", "the base URL is not an `http://` or `https://` address")
     })?;
-    let below = match url.path().trim_end_matches('/') {
+    let below = match url.path().trim_end_matches('/').trim_end_matches(path) {
         "" if !path.starts_with("/v1") => "/v1",
         below if path.starts_with("/v1") => below.trim_end_matches("/v1"),
         below => below,

@@ -9,6 +9,7 @@ mod command;
 mod http;
 mod keys;
 mod openai;
+mod retry;
 
 use std::time::Duration;
 

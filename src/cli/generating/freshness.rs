@@ -45,7 +45,7 @@ impl Present for FreshnessReport {
 
     fn write(&self, page: &mut Page) {
         if self.skills.is_empty() {
-            page.line("This project has no skills of its own to check");
+            page.line(format!("{} has no skills of its own to check", self.root.display()));
             return;
         }
         let with = |verdict| self.skills.iter().filter(move |skill| skill.verdict == verdict);

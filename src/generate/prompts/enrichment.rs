@@ -3,11 +3,12 @@
 use super::Prompt;
 use super::schema::{list, object, one_of, text};
 use crate::generate::budget::Material;
+use crate::search::CATEGORIES;
 
 /// The start of a skill says what it is for.
 const BUDGET: usize = 3000;
 
-pub fn enrich([name, description, body]: [&str; 3], categories: &[&str]) -> Prompt {
+pub fn enrich(name: &str, description: &str, body: &str) -> Prompt {
     let mut material = Material::new(BUDGET);
     material.add("skill", &format!("Name: {name}\nDescription: {description}\n\n{body}"), 1);
     let task = "Describe this skill for a search index, best items first. aliases: up to 12 synonyms, \
@@ -18,7 +19,7 @@ pub fn enrich([name, description, body]: [&str; 3], categories: &[&str]) -> Prom
         ("aliases", list(text(40), 12)),
         ("keywords", list(text(40), 20)),
         ("use_when", list(text(120), 5)),
-        ("categories", list(one_of(categories), 3)),
+        ("categories", list(one_of(&CATEGORIES), 3)),
     ]);
     Prompt::new("enrich", "You index skills for coding agents.", &material.text, task, schema)
 }

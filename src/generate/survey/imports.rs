@@ -3,9 +3,7 @@
 //! Statements are found by pattern. One counts only if it leads to a file that exists.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde_json::Value;
 
 use super::kinds::{Role, language};
@@ -14,12 +12,6 @@ use crate::generate::Codebase;
 use crate::text::jsonc;
 use crate::tree::{PathMap, RelPath};
 
-macro_rules! patterns {
-    ($($name:ident = $pattern:literal;)*) => {$(
-        static $name: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
-    )*};
-}
 patterns! {
     RUST = r"(?m)^[ \t]*(?:pub(?:\([^)]*\))? +)?use +([^;]+);|\b(crate(?:::\w+)+)";
     SCRIPT = r#"\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']"#;

@@ -2,14 +2,13 @@
 
 use serde::Serialize;
 
-use super::inventory::own_skills;
+use super::reader::Reader;
 use super::repository::{Excluded, Repository};
 use super::store::Store;
 use super::{Fit, Request, Unsent, now};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
-use crate::generate::budget::Material;
-use crate::generate::prompts::analysis::{self as ask, Constitution, Proposals, Summary};
+use crate::generate::prompts::analysis as ask;
 use crate::generate::records::{self, Analysis, Reading};
 use crate::generate::survey::{Facts, Graph, survey};
 use crate::model::{Model, how_to_choose};
@@ -96,62 +95,4 @@ pub fn analyze(
         would_send: unsent.map(|material| ask::summary(material, max_output).into()),
         diagnostics,
     })
-}
-
-/// The part of an analysis that needs a model.
-struct Reader<'a> {
-    project: &'a Project,
-    repository: &'a Repository<'a>,
-    model: &'a Model,
-    author: &'a Author<'a>,
-    progress: &'a dyn Progress,
-}
-
-impl Reader<'_> {
-    /// Also tells whether it wrote the constitution.
-    fn read(
-        &self,
-        analysis: &Analysis,
-        codebase: Codebase<'_>,
-        material: &Material,
-    ) -> Result<(Reading, bool)> {
-        let Self { model, progress, .. } = *self;
-        let (budget, max_output) = (material.budget, model.max_output);
-        let store = Store(self.project);
-        let (generated, taken) = self.skill_names()?;
-        let existing = store.constitution()?;
-
-        progress.step(&format!("Summarising the project with {}", model.name));
-        let Summary { summary } = model.ask(&ask::summary(material, max_output), progress)?;
-        let summary = summary.0;
-
-        let mut wrote = false;
-        if existing.is_none() {
-            progress.step("Writing the constitution");
-            let prompt = ask::constitution(analysis, codebase, &summary, budget, max_output);
-            let Constitution { constitution } = model.ask(&prompt, progress)?;
-            let path = RelPath::new(records::CONSTITUTION);
-            // The team may have begun one while the model was writing.
-            wrote = !self.project.has(&path);
-            if wrote {
-                self.author.write(&path, &(constitution.0 + "\n"))?;
-            }
-        }
-
-        progress.step("Proposing skills");
-        let known = [&*summary, &store.constitution()?.unwrap_or_default()];
-        let prompt = ask::proposals(analysis, known, [&generated, &taken], budget, max_output);
-        let proposals = model.ask::<Proposals>(&prompt, progress)?.checked(codebase.files, &taken);
-        Ok((Reading { model: model.name.clone(), budget, summary, proposals }, wrote))
-    }
-
-    /// Those of the generated skills, and those of the skills that the team wrote.
-    fn skill_names(&self) -> Result<(Vec<String>, Vec<String>)> {
-        let generated = Store(self.project).generated()?;
-        let generated: Vec<String> = generated.iter().map(ToString::to_string).collect();
-        let own = own_skills(self.project, self.repository)?;
-        let names = own.iter().map(|skill| skill.name().to_owned());
-        let taken = names.filter(|name| !generated.contains(name)).collect();
-        Ok((generated, taken))
-    }
 }

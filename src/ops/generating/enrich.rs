@@ -1,24 +1,23 @@
 //! A model as the source of more search terms, for `index --model`.
 
-use serde::de::DeserializeOwned;
-
 use super::no_model;
 use crate::diagnostic::Result;
 use crate::generate::prompts::enrichment::enrich;
 use crate::model::{Choice, Model};
 use crate::progress::Progress;
+use crate::search::Enrichment;
 
-/// Takes a skill's name, description and body. `None` without the flag itself: a model in the
-/// environment is there for `generate`, and must not make `index` send anything.
-pub fn enricher<'a, T: DeserializeOwned>(
-    choice: &Choice,
-    progress: &'a dyn Progress,
-) -> Result<Option<impl Fn(&str, &str, &str) -> Result<T> + use<'a, T>>> {
+/// Takes a skill's name, description and body.
+type Enricher<'a> = Box<dyn Fn(&str, &str, &str) -> Result<Enrichment> + 'a>;
+
+/// `None` without the flag itself: a model in the environment is there for `generate`, and must
+/// not make `index` send anything.
+pub fn enricher<'a>(choice: &Choice, progress: &'a dyn Progress) -> Result<Option<Enricher<'a>>> {
     if choice.model.is_none() {
         return Ok(None);
     }
     let model = Model::open(&choice.select()?.ok_or_else(no_model)?)?;
-    Ok(Some(move |name: &str, description: &str, body: &str| {
-        model.ask(&enrich([name, description, body], &[]), progress)
-    }))
+    Ok(Some(Box::new(move |name, description, body| {
+        model.ask(&enrich(name, description, body), progress)
+    })))
 }

@@ -2,24 +2,22 @@
 
 use serde::Serialize;
 
-use super::choose::{Basis, Chooser, edited};
+use super::basis::Basis;
+use super::choose::Chooser;
 use super::repository::Repository;
-use super::steps::{Best, Steps};
+use super::steps::Steps;
 use super::store::Store;
-use super::{Fit, Request, Unsent, checks, no_model, now};
-use crate::diagnostic::{Diagnostic, Result, any_error};
+use super::writer::Writer;
+use super::{Fit, Request, Unsent, no_model};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
-use crate::generate::budget::Material;
 use crate::generate::citations::Paths;
-use crate::generate::finish::finish;
-use crate::generate::gate::Evidence;
-use crate::generate::prompts::skill::{Brief, shared_material};
-use crate::generate::records::{self, Generation, Score, SkillName};
+use crate::generate::prompts::skill::Brief;
+use crate::generate::records::{Generation, Score, SkillName};
 use crate::model::{Model, is_bad_answer};
 use crate::progress::Progress;
 use crate::project::{Author, Project};
-use crate::text::words::count;
-use crate::tree::{Digest, RelPath};
+use crate::tree::RelPath;
 
 pub struct Wanted {
     /// With none, every proposed skill that is not up to date.
@@ -72,7 +70,7 @@ pub fn generate(
         return Ok(report);
     }
 
-    let shared = fit_shared(&basis, request.budget)?;
+    let shared = basis.material(request.budget)?;
     let selection = request.model.select()?;
     let max_output =
         selection.as_ref().map_or(request.model.max_output(), |chosen| chosen.max_output);
@@ -89,48 +87,28 @@ pub fn generate(
     let paths = Paths::new(codebase.files.keys());
     let writer = Writer { store: Store(&project), author, basis: &basis, steps, paths };
     for brief in briefs {
-        let mut problems = Vec::new();
-        let outcome = writer.write(&brief, &mut problems);
-        let fatal = match outcome {
-            Ok(written) => {
-                report.written.extend(written);
-                None
-            }
-            Err(error) if is_bad_answer(&error) => {
-                problems.extend(error.diagnostics);
-                None
-            }
-            Err(error) => Some(error),
-        };
-        let path = brief.proposal.name.skill_file();
-        report.diagnostics.extend(problems.into_iter().map(|problem| problem.in_file(&path)));
-        if let Some(error) = fatal {
-            return Err([report.into_notes(), error.diagnostics].concat().into());
-        }
+        report.add(&writer, &brief)?;
     }
     Ok(report)
 }
 
-fn fit_shared(basis: &Basis, budget: usize) -> Result<Material> {
-    let material = shared_material(&basis.analysis, &basis.summary, &basis.constitution, budget);
-    if material.spent() <= budget {
-        return Ok(material);
-    }
-    let message = format!(
-        "the constitution and the summary are sent whole, and take about {} tokens of a budget of {budget}",
-        material.spent()
-    );
-    Err(Diagnostic::error("budget", message).help("raise `--budget`").into())
-}
-
 impl GenerateReport {
-    /// What is still worth saying when the run cannot go on.
-    fn into_notes(mut self) -> Vec<Diagnostic> {
-        let finished = |written: Written| {
-            Diagnostic::note("finished", "this is written and kept").in_file(written.path)
-        };
-        self.diagnostics.extend(self.written.into_iter().map(finished));
-        self.diagnostics
+    /// A bad answer fails only its skill. Any other failure would fail the next one too.
+    fn add(&mut self, writer: &Writer<'_>, brief: &Brief<'_>) -> Result<()> {
+        let mut problems = Vec::new();
+        let mut fatal = None;
+        match writer.write(brief, &mut problems) {
+            Ok(written) => self.written.extend(written),
+            Err(error) if is_bad_answer(&error) => problems.extend(error.diagnostics),
+            Err(error) => fatal = Some(error),
+        }
+        let path = brief.proposal.name.skill_file();
+        self.diagnostics.extend(problems.into_iter().map(|problem| problem.in_file(&path)));
+        let Some(error) = fatal else { return Ok(()) };
+        let finished = self.written.iter().map(|written| {
+            Diagnostic::note("finished", "this is written and kept").in_file(&written.path)
+        });
+        Err([self.diagnostics.clone(), finished.collect(), error.diagnostics].concat().into())
     }
 }
 
@@ -143,92 +121,4 @@ impl From<&Brief<'_>> for Planned {
             would_send: brief.write().into(),
         }
     }
-}
-
-struct Writer<'a> {
-    store: Store<'a>,
-    author: &'a Author<'a>,
-    basis: &'a Basis,
-    steps: Steps<'a>,
-    paths: Paths<'a>,
-}
-
-impl Writer<'_> {
-    /// `None` when one of the `problems` keeps the skill from being written.
-    fn write(&self, brief: &Brief<'_>, problems: &mut Vec<Diagnostic>) -> Result<Option<Written>> {
-        let (name, path) = (&brief.proposal.name, brief.proposal.name.skill_file());
-        let best = self.steps.run(brief, problems)?;
-        let (text, evidence) = finish(brief.proposal, &best.draft, &self.paths);
-        problems.extend(removal(&evidence));
-        let Some(text) = text else {
-            problems.push(Diagnostic::error(
-                "no-evidence",
-                "not written: nothing of the draft is left",
-            ));
-            return Ok(None);
-        };
-        problems.extend(checks::check(&path, &text));
-        // Someone may have edited the file while the model was writing.
-        let lineage = self.store.lineage(name)?;
-        problems.extend(lineage.is_edited().then(|| edited(name, &lineage)));
-        if any_error(problems) {
-            return Ok(None);
-        }
-        let (score, threshold) = (best.review.score, self.steps.threshold);
-        problems.extend((score < threshold).then(|| {
-            Diagnostic::warning(
-                "low-score",
-                format!("it scores {score}, below the threshold of {threshold}"),
-            )
-            .help(format!("read it before you commit it; `skillctl info {name}` lists its issues"))
-        }));
-
-        // The record comes first, since a file without one would count as a person's work.
-        let generation = self.record(brief, best, evidence, &text)?;
-        let record = records::path(&name.records(), generation.version);
-        self.author.write(&record, &records::render(&generation))?;
-        self.author.write(&path, &text)?;
-        Ok(Some(Written { path, fit: Fit::from(&brief.material), generation }))
-    }
-
-    fn record(
-        &self,
-        brief: &Brief<'_>,
-        best: Best,
-        evidence: Evidence,
-        text: &str,
-    ) -> Result<Generation> {
-        let analysis = &self.basis.analysis;
-        let sources = evidence.files.union(&brief.material.shown);
-        let sources =
-            sources.filter_map(|path| Some((path.clone(), *analysis.snapshot.files.get(path)?)));
-        Ok(Generation {
-            version: self.store.next_version(&brief.proposal.name.records())?,
-            created: now(),
-            proposal: brief.proposal.clone(),
-            analysis: analysis.version,
-            snapshot: analysis.snapshot.digest(),
-            commit: analysis.snapshot.commit.clone(),
-            constitution: self.basis.constitution_digest(),
-            model: self.steps.model.name.clone(),
-            prompt_hash: brief.write().hash(),
-            review: best.review,
-            rejected_review: best.rejected_review,
-            repaired: best.repaired,
-            digest: Digest::of_content(text.as_bytes()),
-            sources: sources.collect(),
-            removed_paths: evidence.removed.into_iter().collect(),
-            folders: evidence.folders,
-        })
-    }
-}
-
-fn removal(evidence: &Evidence) -> Option<Diagnostic> {
-    let paths: Vec<&str> = evidence.removed.iter().map(String::as_str).collect();
-    let message = format!(
-        "removed {} not in the snapshot: {}",
-        count(paths.len(), "cited path"),
-        paths.join(", ")
-    );
-    (!paths.is_empty()).then(|| Diagnostic::warning("invented-path", message))
 }

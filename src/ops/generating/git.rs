@@ -8,13 +8,6 @@ use crate::tree::RelPath;
 /// Each answer is `None` outside a repository, and where git is not installed.
 pub struct Git<'a>(pub &'a Path);
 
-/// The last commit that touched a path.
-pub struct LastCommit {
-    pub id: String,
-    /// A shallow clone's oldest commit seems to have added every file.
-    pub is_cut_off: bool,
-}
-
 impl Git<'_> {
     pub fn head(&self) -> Option<String> {
         Some(self.ask(&["rev-parse", "--verify", "HEAD"])?.trim().to_owned())
@@ -28,12 +21,16 @@ impl Git<'_> {
         ))
     }
 
-    pub fn last_commit(&self, path: &RelPath) -> Option<LastCommit> {
+    pub fn last_commit(&self, path: &RelPath) -> Option<String> {
         let line = self.ask(&["rev-list", "-1", "HEAD", "--", path.as_str()])?;
-        let id = line.split_whitespace().next()?.to_owned();
-        let is_cut_off = self.ask(&["rev-parse", "--is-shallow-repository"])?.trim() == "true"
-            && self.ask(&["rev-parse", "--verify", &format!("{id}^")]).is_none();
-        Some(LastCommit { id, is_cut_off })
+        line.split_whitespace().next().map(str::to_owned)
+    }
+
+    /// Whether it is a shallow clone's oldest commit, which seems to have added every file.
+    pub fn is_cut_off(&self, commit: &str) -> bool {
+        self.ask(&["rev-parse", "--is-shallow-repository"])
+            .is_none_or(|answer| answer.trim() != "false")
+            && self.ask(&["rev-parse", "--verify", &format!("{commit}^")]).is_none()
     }
 
     pub fn files_at(&self, commit: &str) -> Option<BTreeSet<RelPath>> {
@@ -41,10 +38,18 @@ impl Git<'_> {
     }
 
     /// Those of `files` whose content in the working tree is not what it was at `commit`.
-    pub fn changed_since(&self, commit: &str, files: &[&str]) -> Option<BTreeSet<RelPath>> {
+    pub fn changed_since(
+        &self,
+        commit: &str,
+        files: &BTreeSet<RelPath>,
+    ) -> Option<BTreeSet<RelPath>> {
+        if files.is_empty() {
+            return Some(BTreeSet::new());
+        }
+        let files: Vec<&str> = files.iter().map(RelPath::as_str).collect();
         // Counting lines tells a change from a new time or mode, with no need to write the index.
         let options = ["--numstat", "-z", "--no-renames", "--relative", "--ignore-cr-at-eol"];
-        let arguments = [&["diff-index"][..], &options, &[commit, "--"], files].concat();
+        let arguments = [&["diff-index"][..], &options, &[commit, "--"], &files].concat();
         let counted = self.ask(&arguments)?;
         let changed = counted.split('\0').filter(|line| !line.starts_with("0\t0\t"));
         Some(paths(changed.filter_map(|line| line.splitn(3, '\t').nth(2))))

@@ -1,25 +1,30 @@
 //! Skills written from a codebase and kept true: `analyze`, `generate`, `freshness` and their records.
 
 mod analyze;
+mod basis;
 mod checks;
 mod choose;
+mod drift;
 mod enrich;
 mod freshness;
 mod generate;
 mod git;
 mod inventory;
+mod reader;
 mod repository;
 mod steps;
 mod store;
 mod trace;
+mod writer;
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 pub use analyze::{AnalyzeReport, analyze};
+pub use drift::Verdict;
 pub use enrich::enricher;
-pub use freshness::{FreshnessReport, Verdict, freshness};
+pub use freshness::{FreshnessReport, freshness};
 pub use generate::{GenerateReport, Wanted, generate};
 pub use trace::{Trace, trace};
 

@@ -150,3 +150,10 @@ fn an_edited_generated_skill_is_renewed_by_its_team() {
     assert_eq!(verdict(&sandbox, "testing"), "fresh");
     assert_eq!(verdict(sandbox.append("src/cart.ts", "// again"), "testing"), "stale");
 }
+
+#[test]
+fn a_later_commit_does_not_hide_a_cited_file_that_was_deleted() {
+    let sandbox = with_hand_written();
+    sandbox.remove("src/pay.ts").append(PAYING, "Create `src/example.ts`.").commit(".");
+    sandbox.run("freshness").ok().says("deleted before its last commit: src/pay.ts\n");
+}

@@ -227,3 +227,12 @@ fn a_wrong_choice_is_explained() {
     sandbox.run("generate").exits(2).says("model.json").says("apiKey").omits("private");
     assert_eq!(script.take_steps(), "");
 }
+
+#[test]
+fn a_local_model_is_never_reached_through_a_proxy() {
+    let (mut sandbox, script) = analysed();
+    let proxy = crate::support::Server::start(|_| Reply::new(502, ""));
+    sandbox.env("ALL_PROXY", &proxy.url).env("HTTP_PROXY", &proxy.url);
+    sandbox.run(&format!("generate testing --base-url {}/v1/chat/completions", script.url())).ok();
+    assert!(proxy.requests().is_empty());
+}

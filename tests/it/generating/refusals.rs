@@ -74,3 +74,16 @@ fn nothing_is_written_through_a_link_that_leaves_the_project() {
         assert!(sandbox.list("../outside") == ["keep"] && script.take().is_empty());
     }
 }
+
+#[test]
+fn a_folder_that_groups_other_skills_does_not_become_one() {
+    let (sandbox, script) = analysed();
+    sandbox.skill(".skills/testing/unit", "");
+    sandbox
+        .run("generate testing")
+        .exits(1)
+        .says(".skills/testing/unit/SKILL.md")
+        .says("would hide");
+    assert!(script.take().is_empty() && !sandbox.exists(TESTING));
+    sandbox.run("analyze").ok().says("Proposed 1 skill");
+}

@@ -1,0 +1,77 @@
+//! The part of an analysis that needs a model: the summary, the constitution and the proposals.
+
+use std::collections::BTreeSet;
+
+use super::inventory::{OwnSkill, own_skills};
+use super::repository::Repository;
+use super::store::Store;
+use crate::config::SKILLS_SOURCE;
+use crate::diagnostic::Result;
+use crate::generate::Codebase;
+use crate::generate::budget::Material;
+use crate::generate::prompts::analysis::{self as ask, Constitution, Proposals, Summary};
+use crate::generate::records::{self, Analysis, Reading};
+use crate::model::Model;
+use crate::progress::Progress;
+use crate::project::{Author, Project};
+use crate::tree::RelPath;
+
+pub struct Reader<'a> {
+    pub project: &'a Project,
+    pub repository: &'a Repository<'a>,
+    pub model: &'a Model,
+    pub author: &'a Author<'a>,
+    pub progress: &'a dyn Progress,
+}
+
+impl Reader<'_> {
+    /// Also tells whether it wrote the constitution.
+    pub fn read(
+        &self,
+        analysis: &Analysis,
+        codebase: Codebase<'_>,
+        material: &Material,
+    ) -> Result<(Reading, bool)> {
+        let Self { model, progress, .. } = *self;
+        let (budget, max_output) = (material.budget, model.max_output);
+        let store = Store(self.project);
+        let (generated, taken) = self.skill_names()?;
+        let existing = store.constitution()?;
+
+        progress.step(&format!("Summarising the project with {}", model.name));
+        let Summary { summary } = model.ask(&ask::summary(material, max_output), progress)?;
+        let summary = summary.0;
+
+        let mut wrote = false;
+        if existing.is_none() {
+            progress.step("Writing the constitution");
+            let prompt = ask::constitution(analysis, codebase, &summary, budget, max_output);
+            let Constitution { constitution } = model.ask(&prompt, progress)?;
+            let path = RelPath::new(records::CONSTITUTION);
+            // The team may have begun one while the model was writing.
+            wrote = !self.project.has(&path);
+            if wrote {
+                self.author.write(&path, &(constitution.0 + "\n"))?;
+            }
+        }
+
+        progress.step("Proposing skills");
+        let known = [&*summary, &store.constitution()?.unwrap_or_default()];
+        let prompt = ask::proposals(analysis, known, [&generated, &taken], budget, max_output);
+        let proposals = model.ask::<Proposals>(&prompt, progress)?.checked(codebase.files, &taken);
+        Ok((Reading { model: model.name.clone(), budget, summary, proposals }, wrote))
+    }
+
+    /// Those of the generated skills, and those of the skills and groups that the team wrote.
+    fn skill_names(&self) -> Result<(Vec<String>, Vec<String>)> {
+        let generated = Store(self.project).generated()?;
+        let generated: Vec<String> = generated.iter().map(ToString::to_string).collect();
+        let own = own_skills(self.project, self.repository)?;
+        let groups =
+            own.iter().filter_map(|skill| skill.file.below(SKILLS_SOURCE)?.split('/').next());
+        let names: BTreeSet<&str> = own.iter().map(OwnSkill::name).chain(groups).collect();
+        let names = names.into_iter().map(str::to_owned);
+        let taken = names.filter(|name| !generated.contains(name)).collect();
+        Ok((generated, taken))
+    }
+}
