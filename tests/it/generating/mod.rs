@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod enriching;
 mod facts;
 mod freshness;
 mod providers;

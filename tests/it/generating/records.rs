@@ -1,6 +1,7 @@
 //! The records under `.pair/generation`, as a format that later releases must keep reading.
 
 use super::{TESTING, generated, record};
+use crate::support::Sandbox;
 
 const RECORD: &str = ".pair/generation/skills/testing/1.json";
 
@@ -38,4 +39,21 @@ fn a_newer_or_damaged_record_is_refused_by_name() {
     sandbox.edit(".pair/generation/analyses/1.json", "\"format\": 1", "\"format\": 2");
     sandbox.run("analyze").exits(2).says("a newer skillctl");
     assert_eq!(script.take_steps(), "");
+}
+
+/// A project as the first format wrote it. It is never written again.
+fn first_format() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/generation-v1/.");
+    sandbox.finish(sandbox.program("cp", ".").args(["-R", fixture, "."])).ok();
+    sandbox
+}
+
+#[test]
+fn records_of_the_first_format_still_open() {
+    let sandbox = first_format();
+    sandbox.run("freshness --strict").ok().says("1 fresh");
+    sandbox.run("generate").ok().says("Up to date: testing").omits("out of date");
+    sandbox.run("generate testing --dry-run -v").ok().says("A tea shop with a cart.");
+    sandbox.append("src/cart.ts", "//").run("freshness").exits(1).says("changed: src/cart.ts");
 }
