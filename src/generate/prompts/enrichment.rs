@@ -1,9 +1,8 @@
 //! The question that gives an entry of the search index more words to be found by.
 
 use super::Prompt;
-use super::schema::{list, object, one_of, text};
+use super::schema::{list, object, text};
 use crate::generate::budget::Material;
-use crate::search::CATEGORIES;
 
 /// The start of a skill says what it is for.
 const BUDGET: usize = 3000;
@@ -14,12 +13,11 @@ pub fn enrich(name: &str, description: &str, body: &str) -> Prompt {
     let task = "Describe this skill for a search index, best items first. aliases: up to 12 synonyms, \
         abbreviations, broader terms, tools used and Chinese equivalents, never the name itself. \
         keywords: up to 20 words that someone who needs it would type, some in Chinese. use_when: up \
-        to 5 short phrases in which a person states such a problem. categories: 1 to 3. Do not pad.";
+        to 5 short phrases in which a person states such a problem. Do not pad.";
     let schema = object([
         ("aliases", list(text(40), 12)),
         ("keywords", list(text(40), 20)),
         ("use_when", list(text(120), 5)),
-        ("categories", list(one_of(&CATEGORIES), 3)),
     ]);
     Prompt::new("enrich", "You index skills for coding agents.", &material.text, task, schema)
 }

@@ -1,8 +1,39 @@
 //! Holding a generated skill to `validate` and `audit` before it is written.
 
-use crate::diagnostic::Diagnostic;
-use crate::tree::RelPath;
+use std::collections::BTreeMap;
 
-pub fn check(path: &RelPath, text: &str) -> Vec<Diagnostic> {
-    crate::skill::SkillFile::read(&crate::tree::File::new(text, false)).problems(path)
+use globset::GlobSet;
+
+use crate::audit;
+use crate::config::Settings;
+use crate::diagnostic::{Diagnostic, Result, Severity, any_error};
+use crate::tree::{File, RelPath, Tree};
+use crate::validate::{self, Inputs, Layout};
+
+/// Any error among the findings means that the skill must not be written.
+pub fn check(path: &RelPath, text: &str) -> Result<Vec<Diagnostic>> {
+    let file = File::new(text, false);
+    let inputs = Inputs {
+        layout: Layout::KnowledgeBase,
+        settings: &Settings::builtin(),
+        files: &Tree::from([(path.clone(), file.clone())]),
+        skills: &BTreeMap::from([(path.parent(), path.clone())]),
+        root_name: None,
+        exists: &|other| path.is_within(other),
+        optional_links: &GlobSet::empty(),
+        installs_in_place: true,
+        desired: None,
+        strict: false,
+    };
+    let mut findings = validate::problems(&inputs, Vec::new());
+    // Text in the project can steer a model, so its answer gets no benefit of the doubt.
+    findings.extend(audit::scan(path, &file)?.into_iter().map(|finding| match finding.severity {
+        Severity::Warning => Diagnostic { severity: Severity::Error, ..finding },
+        _ => finding,
+    }));
+    if any_error(&findings) {
+        let message = "not written, since the draft does not pass `validate` and `audit`";
+        findings.push(Diagnostic::error("unfit-draft", message).help("generate it again"));
+    }
+    Ok(findings)
 }

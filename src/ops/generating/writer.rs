@@ -43,7 +43,7 @@ impl Writer<'_> {
             ));
             return Ok(None);
         };
-        problems.extend(checks::check(&path, &text));
+        problems.extend(checks::check(&path, &text)?);
         // Someone may have edited the file while the model was writing.
         let lineage = self.store.lineage(name)?;
         problems.extend(lineage.is_edited().then(|| edited(name, &lineage)));
