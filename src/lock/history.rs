@@ -39,10 +39,6 @@ impl History {
         self.committed == std::slice::from_ref(lock)
     }
 
-    pub fn has_merge_conflict(&self) -> bool {
-        self.committed.len() > 1
-    }
-
     /// The source called `name`, as it was last installed. An interrupted run has the last word.
     pub fn source(&self, name: &str) -> Option<&LockedSource> {
         self.journals.iter().rev().chain(&self.committed).find_map(|lock| lock.sources.get(name))

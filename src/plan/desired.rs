@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::own;
+use crate::config::{KB, own};
 use crate::diagnostic::Diagnostic;
 use crate::lock::{Former, Lock, Skill, Stamp};
 use crate::tree::{File, RelPath, Tree};
@@ -52,19 +52,20 @@ impl Wanted {
 }
 
 impl Desired {
-    /// What `lock` says was wanted, for when the sources are not at hand.
-    pub fn from_lock(lock: &Lock) -> Self {
-        let role = |path: &RelPath| {
-            if path.as_str() == own::NAME_MAP { Role::Derived } else { Role::Managed }
+    /// Wants what `lock` says of the source `name`, which is not at hand, and of the name map.
+    pub fn take_from_lock(&mut self, lock: &Lock, name: &str) {
+        let is_its = |skill: Option<&Skill>| {
+            skill.and_then(|skill| skill.collection.as_deref()).unwrap_or(KB) == name
         };
-        let wanted = |(path, stamp): (&RelPath, &Stamp)| {
-            (path.clone(), Wanted::stamp(stamp.clone(), role(path)))
-        };
-        Self {
-            entries: lock.files.iter().map(wanted).collect(),
-            targets: lock.targets.clone(),
-            skills: lock.skills.clone(),
-            ..Self::default()
+        self.entries.remove(own::NAME_MAP);
+        for (path, stamp) in &lock.files {
+            let role = if path.as_str() == own::NAME_MAP { Role::Derived } else { Role::Managed };
+            if role == Role::Derived || is_its(lock.skill_at(path)) {
+                self.entries.insert(path.clone(), Wanted::stamp(stamp.clone(), role));
+            }
         }
+        let skills = lock.skills.iter().filter(|(_, skill)| is_its(Some(skill)));
+        self.skills.extend(skills.map(|(folder, skill)| (folder.clone(), skill.clone())));
+        self.targets.extend(lock.targets.iter().cloned());
     }
 }

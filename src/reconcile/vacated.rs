@@ -42,7 +42,9 @@ pub fn strays(
     disk: &impl Observer,
 ) -> Result<Vec<RelPath>> {
     let is_inside = |folder: &RelPath| {
-        vacated.contains(folder) && !targets.iter().any(|target| target.is_within(folder))
+        vacated.contains(folder)
+            && folder.folders().any(|above| targets.iter().any(|target| target.as_str() == above))
+            && !targets.iter().any(|target| target.is_within(folder))
     };
     let outermost =
         vacated.par_iter().filter(|folder| is_inside(folder) && !is_inside(&folder.parent()));

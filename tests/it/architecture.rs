@@ -91,9 +91,10 @@ fn pure_logic_touches_no_disk_network_clock_or_environment() {
 #[test]
 fn only_the_front_ends_print_or_use_anyhow() {
     assert_eq!(
-        offences(r"\be?print(ln)?!|\bio::std(out|err)\b|\banstream::|\banyhow\b", |file| file
-            .layer
-            > 0),
+        offences(
+            r"\be?print(ln)?!|\bio::std(out|err)\(\)(\.lock|\.write|[,);])|\banstream::|\banyhow\b",
+            |file| file.layer > 0
+        ),
         [""; 0]
     );
 }

@@ -72,7 +72,7 @@ pub struct NamingArgs {
     /// Put nothing before the names
     #[arg(long, conflicts_with = "prefix")]
     no_prefix: bool,
-    /// Install for just these agents; repeatable (`skillctl agents` lists them)
+    /// Install for these agents; repeatable (`skillctl agents` lists them)
     #[arg(long = "agent", value_name = "ID", value_delimiter = ',')]
     agents: Vec<String>,
 }

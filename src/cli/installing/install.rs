@@ -58,6 +58,9 @@ pub struct UpdateArgs {
     /// Move only this source's pin: a collection's name, or `kb`
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
+    /// Move no pin: only mend drift and apply the config, as `install` does
+    #[arg(long, conflicts_with = "only")]
+    pinned: bool,
     #[command(flatten)]
     shared: SharedArgs,
 }
@@ -81,7 +84,8 @@ pub fn install(args: InstallArgs, pair_cli: PairCliGlobals, ui: &Ui) -> anyhow::
 
 pub fn update(args: UpdateArgs, pair_cli: PairCliGlobals, ui: &Ui) -> anyhow::Result<Exit> {
     let only_lists = args.shared.list_targets;
-    let options = Options { only: args.only, ..args.shared.options(pair_cli, ui)? };
+    let options =
+        Options { only: args.only, pinned: args.pinned, ..args.shared.options(pair_cli, ui)? };
     Ok(if only_lists {
         ui.show(&list_targets(&options, ui)?)
     } else {

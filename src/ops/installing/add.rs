@@ -3,16 +3,17 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::collections::{ALL_SKILLS, Selection, Survey, is_called};
-use super::flags::parse_prefix;
-use super::{Options, Report, Run, sync};
+use super::collections::Survey;
+use super::flags::{AgentChoice, parse_prefix};
+use super::selection::{self, Selection};
+use super::{OnConflict, Options, Report, Run, sync};
 use crate::config::{Collection, KB, Prefix, Setting};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
 use crate::plan::discover::slug;
 use crate::progress::Progress;
-use crate::source::{Source, Spec};
-use crate::text::words::suggest;
+use crate::source::{Source, Spec, without_credentials};
+use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
 /// What `add` is asked for. For a collection that exists, it is added to what that has.
@@ -23,6 +24,26 @@ pub struct Addition {
     pub prefix: Option<Prefix>,
     pub skills: Vec<String>,
     pub exclude: Vec<String>,
+}
+
+impl Addition {
+    /// With no flag, `add` asks for the whole source.
+    pub(super) fn is_bare(&self) -> bool {
+        self.name.is_none()
+            && self.prefix.is_none()
+            && self.skills.is_empty()
+            && self.exclude.is_empty()
+    }
+
+    /// The flags that ask for this, each with a space in front.
+    pub(super) fn flags(&self) -> String {
+        let name = self.name.iter().map(|name| ("--name", name.as_str()));
+        let path = self.path.iter().map(|path| ("--path", path.as_str()));
+        let skills = self.skills.iter().map(|skill| ("--skill", skill.as_str()));
+        let exclude = self.exclude.iter().map(|glob| ("--exclude", glob.as_str()));
+        let flags = name.chain(path).chain(skills).chain(exclude);
+        flags.map(|(flag, value)| format!(" {flag} {}", shell_quote(value))).collect()
+    }
 }
 
 /// The skills that a source has.
@@ -48,15 +69,21 @@ pub fn add(
     mut addition: Addition,
     progress: &dyn Progress,
 ) -> Result<Report> {
+    let (command, shown) = (options.command("add", Some("--dir")), without_credentials(source));
+    let again =
+        format!("{command} {}{}{}", shell_quote(&shown), addition.flags(), options.unsaved_flags());
     addition.prefix = options.prefix.as_deref().map(parse_prefix).transpose()?;
-    let options = &Options { prefix: None, ..options.clone() };
     let mut run = Run::to_write(options, progress)?;
-    run.apply_flags()?;
-    let spec = Spec::parse(source, &paths::current_folder()?)?;
-    let known = addition.name.clone().or(run.collection_from(&spec, addition.path.as_ref())?);
-    let source = run.open_source(&known.unwrap_or_default(), &spec)?;
+    run.choose_agents(AgentChoice::Extend)?;
+
+    let mut spec = Spec::parse(source, &paths::current_folder()?)?;
+    let name = run.name_for(&spec, &addition)?;
+    if let Some(known) = run.configs.settings()?.collections.get(&name) {
+        spec = run.source_for_known(&name, known, spec)?;
+    }
+    let source = run.open_source(&name, &spec)?;
     run.add_collection(source, &addition)?;
-    sync::finish(run, None)
+    sync::finish(run, &again)
 }
 
 /// `add --list`
@@ -74,9 +101,9 @@ pub fn offer(
         exclude: addition.exclude.clone(),
         ..Collection::default()
     };
-    let selection = Selection::new(&config)?;
-    let skills = Survey::of(&source, addition.path.as_ref(), &[])?.skills.into_iter();
-    let skills = skills.map(|skill| OfferedSkill {
+    let skills = Survey::of(&source, addition.path.as_ref(), &[])?.skills;
+    let selection = Selection::new(&config, &skills)?;
+    let skills = skills.into_iter().map(|skill| OfferedSkill {
         selected: selection.takes(&skill),
         name: skill.name,
         path: skill.folder,
@@ -89,64 +116,86 @@ pub fn offer(
     })
 }
 
+/// The repository and the folder in it, and the ref, that `spec` names.
+fn place_and_ref(spec: &Spec) -> (String, String) {
+    let saved = spec.saved(None);
+    let (url, fragment) =
+        saved.split_once('#').filter(|_| !spec.is_local()).unwrap_or((&saved, ""));
+    let (revision, folder) = fragment.split_once(':').unwrap_or((fragment, ""));
+    (format!("{url}:{folder}"), revision.to_owned())
+}
+
 impl Run<'_> {
-    /// The collection that already takes `path` of `spec`, at whichever ref.
-    pub(super) fn collection_from(
+    /// The name that is asked for; else that of the collection with this source, at any ref.
+    pub(super) fn name_for(&self, spec: &Spec, addition: &Addition) -> Result<String> {
+        let is_same = |known: &Collection| {
+            let has_path = addition.path.is_none() || known.path == addition.path;
+            let known = Spec::parse(&known.source, &self.own_folder());
+            has_path && known.is_ok_and(|known| place_and_ref(&known).0 == place_and_ref(spec).0)
+        };
+        match &addition.name {
+            Some(name) if slug(name).is_empty() || name == KB => {
+                let error =
+                    Diagnostic::error("invalid-name", format!("`{name}` cannot name a collection"));
+                Err(error.help("pick another `--name`").into())
+            }
+            Some(name) => Ok(name.clone()),
+            None => self.collection_name(spec, is_same),
+        }
+    }
+
+    /// That of the collection which `is_same`; else a free one after the source.
+    pub(super) fn collection_name(
         &self,
         spec: &Spec,
-        path: Option<&RelPath>,
-    ) -> Result<Option<String>> {
-        let place = |spec: &Spec| {
-            let saved = spec.saved(None);
-            match saved.split_once('#').filter(|_| !spec.is_local()) {
-                Some((url, revision)) => {
-                    format!("{url}#{}", revision.split_once(':').unwrap_or_default().1)
-                }
-                None => format!("{saved}#"),
-            }
-        };
-        let is_same = |collection: &Collection| {
-            let known = Spec::parse(&collection.source, &self.own_folder());
-            known.is_ok_and(|known| place(&known) == place(spec))
-                && (path.is_none() || collection.path.as_ref() == path)
-        };
-        Ok(self
-            .configs
-            .settings()?
-            .collections
-            .into_iter()
-            .find(|(_, collection)| is_same(collection))
-            .map(|(name, _)| name))
+        is_same: impl Fn(&Collection) -> bool,
+    ) -> Result<String> {
+        let collections = self.configs.settings()?.collections;
+        if let Some((name, _)) = collections.iter().find(|(_, known)| is_same(known)) {
+            return Ok(name.clone());
+        }
+        let wanted = Some(slug(&spec.name()))
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| "collection".to_owned());
+        let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+        let mut names = std::iter::once(wanted.clone()).chain(numbered);
+        Ok(names.find(|name| name != KB && !collections.contains_key(name)).unwrap_or_default())
+    }
+
+    /// A collection keeps its ref unless another is named, and its repository unless forced.
+    fn source_for_known(&self, name: &str, known: &Collection, asked: Spec) -> Result<Spec> {
+        let current = Spec::parse(&known.source, &self.own_folder())?;
+        let ((place, revision), (current_place, _)) =
+            (place_and_ref(&asked), place_and_ref(&current));
+        if place != current_place && self.options.on_conflict != OnConflict::Force {
+            let message = format!(
+                "the collection `{name}` already comes from {}",
+                self.spelling(&known.source)?
+            );
+            let help = "pick another `--name`, or pass `--force` to change its source";
+            return Err(Diagnostic::error("invalid-name", message).help(help).into());
+        }
+        let names_other_ref = !revision.is_empty() || place_and_ref(&current).1.is_empty();
+        Ok(if place != current_place || names_other_ref { asked } else { current })
     }
 
     pub(super) fn add_collection(&mut self, source: Source, addition: &Addition) -> Result<()> {
-        let settings = self.configs.settings()?;
-        let name = match addition
-            .name
-            .clone()
-            .or(self.collection_from(&source.spec, addition.path.as_ref())?)
-        {
-            Some(name) if slug(&name).is_empty() || name == KB => {
-                return Err(Diagnostic::error(
-                    "invalid-name",
-                    format!("`{name}` cannot name a collection"),
-                )
-                .help("pick another `--name`")
-                .into());
-            }
-            Some(name) => name,
-            None => free_name(&slug(&source.spec.name()), |name| {
-                name == KB || settings.collections.contains_key(name)
-            }),
-        };
+        let (settings, name) = (self.configs.settings()?, self.name_for(&source.spec, addition)?);
         let old = settings.collections.get(&name);
-        let mut new = Collection {
-            source: source.spec.saved(self.project.source_base()),
-            ..old.cloned().unwrap_or_default()
-        };
+        let mut new = old.cloned().unwrap_or_default();
+        new.source = source.spec.saved(self.project.source_base());
         new.path = addition.path.clone().filter(|path| !path.is_root()).or(new.path);
         new.prefix = addition.prefix.clone().unwrap_or(new.prefix);
-        select(&mut new, old.is_some(), addition, &source)?;
+        // A new collection that takes every skill needs no look at them yet.
+        let needs_skills = old.is_some() || !addition.skills.is_empty();
+        let survey =
+            needs_skills.then(|| Survey::of(&source, new.path.as_ref(), &[])).transpose()?;
+        selection::widen(
+            &mut new,
+            old.is_some(),
+            addition,
+            &survey.map(|survey| survey.skills).unwrap_or_default(),
+        )?;
 
         if self.history.is_empty() && !self.has_kb(&settings) {
             self.default_to_common_folders()?;
@@ -173,72 +222,5 @@ impl Run<'_> {
                 |value| Setting::new(&keys, value.clone()),
             ))
         })
-    }
-}
-
-fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let wanted = if wanted.is_empty() { "collection" } else { wanted };
-    let mut candidates =
-        std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}-{number}")));
-    candidates.find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-/// Adds the skills and exclusions that are asked for to those that `collection` has.
-fn select(
-    collection: &mut Collection,
-    exists: bool,
-    addition: &Addition,
-    source: &Source,
-) -> Result<()> {
-    if exists
-        && addition.name.is_none()
-        && addition.prefix.is_none()
-        && addition.skills.is_empty()
-        && addition.exclude.is_empty()
-    {
-        // A bare `add` asks for the whole source.
-        collection.skills.retain(|name| name == ALL_SKILLS);
-    }
-    if !addition.skills.is_empty() {
-        let offered = Survey::of(source, collection.path.as_ref(), &[])?.skills;
-        let is_unknown = |word: &&String| {
-            *word != ALL_SKILLS && !offered.iter().any(|skill| is_called(skill, word))
-        };
-        let unknown = |word: &String| {
-            let error =
-                Diagnostic::error("unknown-skill", format!("the source has no skill `{word}`"));
-            error.help(suggest(word, offered.iter().map(|skill| skill.name.as_str())))
-        };
-        let problems: Vec<Diagnostic> =
-            addition.skills.iter().filter(is_unknown).map(unknown).collect();
-        if !problems.is_empty() {
-            return Err(problems.into());
-        }
-        let asked = || {
-            offered.iter().filter(|skill| addition.skills.iter().any(|word| is_called(skill, word)))
-        };
-        collection
-            .exclude
-            .retain(|glob| !asked().any(|skill| is_called(skill, glob) && !glob.contains('*')));
-        let takes_defaults = exists && collection.skills.is_empty();
-        if addition.skills.iter().any(|word| word == ALL_SKILLS) {
-            collection.skills = vec![ALL_SKILLS.to_owned()];
-        } else if !(takes_defaults && asked().all(|skill| skill.by_default)) {
-            let defaults = offered
-                .iter()
-                .filter(|skill| takes_defaults && skill.by_default)
-                .map(|skill| &skill.name);
-            extend_unique(&mut collection.skills, defaults.chain(&addition.skills));
-        }
-    }
-    extend_unique(&mut collection.exclude, &addition.exclude);
-    Ok(())
-}
-
-fn extend_unique<'a>(list: &mut Vec<String>, items: impl IntoIterator<Item = &'a String>) {
-    for item in items {
-        if !list.contains(item) {
-            list.push(item.clone());
-        }
     }
 }

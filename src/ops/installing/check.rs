@@ -3,22 +3,22 @@
 use serde::Serialize;
 
 use super::findings::Describer;
-use super::load::Loaded;
+
 use super::{Options, Run};
 use crate::config::own;
 use crate::diagnostic::{Diagnostic, Error, Result, Severity, any_error};
-use crate::plan::{Desired, Role};
+use crate::plan::Role;
 use crate::progress::Progress;
 use crate::project::Disk;
 use crate::reconcile::{Difference, LinkPolicy, Verdict};
-use crate::source::UNAVAILABLE;
+
 use crate::tree::RelPath;
 
 /// The result of [`check`](crate::check).
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct CheckReport {
-    /// False when a source was not at hand, so that the files were held against the lock alone.
+    /// False when a source was not at hand, so that its files were held against the lock alone.
     pub source_checked: bool,
     /// The names of the skills that were checked.
     pub skills: Vec<String>,
@@ -41,38 +41,28 @@ impl CheckReport {
 pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> {
     let mut run = Run::to_read(options, progress)?;
     run.apply_flags()?;
+    // Nothing is saved, so there is nothing to say about saving.
+    run.configs.warnings.clear();
+    run.missing = (!run.history.committed.is_empty()).then(Vec::new);
+    let loaded = run.load()?;
+    let missing = run.missing.take().unwrap_or_default();
     let mut report = CheckReport {
-        source_checked: true,
+        source_checked: missing.is_empty(),
         root: run.project.root.clone(),
         ..CheckReport::default()
     };
-    let (loaded, mut desired) = match run.load() {
-        Ok(loaded) => match run.plan(&loaded)? {
-            Ok(desired) => (loaded, desired),
-            Err(problems) => {
-                return Ok(CheckReport {
-                    diagnostics: [run.take_diagnostics(), problems].concat(),
-                    ..report
-                });
-            }
-        },
-        Err(error) if error.has_code(UNAVAILABLE) && !run.history.committed.is_empty() => {
-            report.source_checked = false;
-            run.diagnostics.push(source_not_checked(&run, &error));
-            (Loaded::empty(run.configs.settings()?), Desired::from_lock(&run.history.committed[0]))
+    let mut desired = match run.plan(&loaded)? {
+        Ok(desired) => desired,
+        Err(problems) => {
+            return Ok(CheckReport { diagnostics: [run.diagnostics, problems].concat(), ..report });
         }
-        Err(error) => return Err(error),
     };
     report.diagnostics =
         [run.take_diagnostics(), std::mem::take(&mut desired.diagnostics)].concat();
-    if !run.history.journals.is_empty() {
-        let warning = Diagnostic::warning(
-            "interrupted",
-            "an earlier run was stopped before it had finished; the next one finishes its work",
-        );
-        report.diagnostics.push(warning);
+    for (name, error) in &missing {
+        desired.take_from_lock(&run.history.committed[0], name);
+        report.diagnostics.push(run.source_not_checked(name, error));
     }
-    report.diagnostics.retain(|diagnostic| diagnostic.code != "config-outranks");
 
     let disk = Disk::new(&run.project, &desired, &run.history)?;
     let mut comparison = run.compare(&loaded, &desired, &disk, LinkPolicy::Accept)?;
@@ -80,20 +70,20 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
     let next = run.next_lock(&loaded, &desired, &comparison)?;
     let describer = Describer { run: &run, loaded: &loaded, next: &next, disk: &disk };
 
-    let has_conflict = comparison.any(Difference::is_conflict);
-    let command = options.command(if run.is_installed()? { "update" } else { "install" }, None)
-        + &options.unsaved_flags();
+    let command = run.mending_command()?;
     // While there is a conflict, nothing at all is written without `--force`.
-    let fix = |is_edited: bool| {
+    let has_conflict = comparison.any(Difference::is_conflict);
+    let fix = |is_edited| {
         if has_conflict || is_edited { format!("{command} --force") } else { command.clone() }
     };
     report
         .diagnostics
         .extend(run.lock_findings()?.into_iter().map(|finding| finding.fix(fix(false))));
-    report.diagnostics.extend(comparison.differences.iter().map(|difference| {
-        describer.finding(difference).fix(fix(difference.verdict == Verdict::Edited))
-    }));
-    report.diagnostics.extend(describer.leftovers(&comparison));
+    let findings = comparison
+        .differences
+        .iter()
+        .map(|found| describer.finding(found).fix(fix(found.needs_person())));
+    report.diagnostics.extend(findings.chain(describer.leftovers(&comparison)));
     report.checked = next.files.len();
     report.skills = next.skills.into_values().map(|skill| skill.name).collect();
     Ok(report)
@@ -107,47 +97,50 @@ fn is_drift(difference: &Difference, run: &Run<'_>) -> bool {
         && (difference.is_claimed || run.history.committed.is_empty()))
 }
 
-fn source_not_checked(run: &Run<'_>, error: &Error) -> Diagnostic {
-    let is_remote = run
-        .history
-        .locks()
-        .flat_map(|lock| lock.sources.values())
-        .any(|locked| locked.pin.is_some());
-    let severity = if run.options.strict { Severity::Error } else { Severity::Warning };
-    let finding = Diagnostic::new(
-        severity,
-        "source-not-checked",
-        format!("the source was not checked, only the lock: {error}"),
-    );
-    if run.options.offline && is_remote {
-        finding.help("`--fetch` lets `check` use the network")
-    } else {
-        finding
-    }
-}
-
 impl Run<'_> {
+    /// Mending drift is no reason to take a newer version.
+    fn mending_command(&self) -> Result<String> {
+        let mut sources = self.history.committed.iter().flat_map(|lock| lock.sources.values());
+        let pinned = sources.any(|source| source.pin.is_some());
+        let command = if self.is_installed()? { "update" } else { "install" };
+        Ok(Options { pinned, ..self.options.clone() }.again(command))
+    }
+
+    fn source_not_checked(&self, name: &str, error: &Error) -> Diagnostic {
+        let severity = if self.options.strict { Severity::Error } else { Severity::Warning };
+        let message = format!("the source `{name}` was not checked, only the lock: {error}");
+        let is_pinned = self.history.source(name).is_some_and(|locked| locked.pin.is_some());
+        let help = (self.options.offline && is_pinned)
+            .then(|| "`--fetch` lets `check` use the network".to_owned());
+        Diagnostic { help, ..Diagnostic::new(severity, "source-not-checked", message) }
+    }
+
     fn lock_findings(&self) -> Result<Vec<Diagnostic>> {
-        let lock = self.project.show(&RelPath::new(own::LOCK));
-        if self.history.has_merge_conflict() {
-            return Ok(vec![
-                Diagnostic::error("lock-conflict", "the lock has git's merge-conflict markers")
-                    .in_file(lock),
-            ]);
+        let mut findings = Vec::new();
+        if !self.history.journals.is_empty() {
+            findings.push(Diagnostic::warning(
+                "interrupted",
+                "an earlier run was stopped before it had finished",
+            ));
         }
         // `--source` may name another copy of the same source, which is no change to the config.
         let digests =
             [self.config_digest(&self.configs_as_read)?, self.config_digest(&self.configs)?];
-        let is_changed = self
-            .history
-            .committed
-            .iter()
-            .any(|lock| lock.config.is_some_and(|digest| !digests.contains(&digest)));
-        let finding =
-            Diagnostic::error("config-changed", "the config has changed since the last install");
-        Ok(is_changed
-            .then(|| finding.in_file(self.project.show(&self.configs.path)))
-            .into_iter()
-            .collect())
+        match &self.history.committed[..] {
+            [_, _, ..] => {
+                let finding =
+                    Diagnostic::error("lock-conflict", "the lock has git's merge-conflict markers");
+                findings.push(finding.in_file(self.project.show(&RelPath::new(own::LOCK))));
+            }
+            [lock] if lock.config.is_some_and(|digest| !digests.contains(&digest)) => {
+                let finding = Diagnostic::error(
+                    "config-changed",
+                    "the config has changed since the last install",
+                );
+                findings.push(finding.in_file(self.project.show(&self.configs.path)));
+            }
+            _ => {}
+        }
+        Ok(findings)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use globset::{Glob, GlobSet};
-
 use super::Run;
 use super::load::Loaded;
+use super::selection::{ALL_SKILLS, Selection, is_called};
 use crate::config::Collection;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
@@ -15,9 +14,6 @@ use crate::skill::is_skill_file;
 use crate::source::{Listing, Source};
 use crate::text::words::{count, shell_quote, suggest};
 use crate::tree::{PathMap, RelPath, Tree};
-
-/// In `skills`, stands for every skill, whether a plugin manifest lists it or not.
-pub const ALL_SKILLS: &str = "*";
 
 /// What a source offers.
 pub struct Survey {
@@ -46,60 +42,6 @@ impl Survey {
     }
 }
 
-/// Whether `word` is the skill's name, its folder's name or its path.
-pub fn is_called(skill: &FoundSkill, word: &str) -> bool {
-    skill.name == word
-        || skill.folder.name() == word
-        || skill.folder.as_str() == word.trim_end_matches('/')
-        || skill.name == discover::slug(word)
-}
-
-/// Which skills and files a collection's config takes.
-pub struct Selection<'a> {
-    config: &'a Collection,
-    excluded: GlobSet,
-}
-
-impl<'a> Selection<'a> {
-    pub fn new(config: &'a Collection) -> Result<Self> {
-        let globs = config
-            .exclude
-            .iter()
-            .map(|glob| Glob::new(glob.trim_start_matches("./").trim_end_matches('/')));
-        let excluded = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
-        Ok(Self {
-            config,
-            excluded: excluded.map_err(|cause| {
-                Diagnostic::error("invalid-config", format!("`exclude`: {cause}"))
-            })?,
-        })
-    }
-
-    pub fn takes(&self, skill: &FoundSkill) -> bool {
-        let is_chosen = match &self.config.skills[..] {
-            [] => skill.by_default,
-            names => names.iter().any(|name| name == ALL_SKILLS || is_called(skill, name)),
-        };
-        is_chosen && !self.excludes(skill)
-    }
-
-    fn excludes(&self, skill: &FoundSkill) -> bool {
-        self.excluded.is_match(&skill.name) || self.excludes_path(&skill.skill_path)
-    }
-
-    /// By its path in the source, or in its `skill`.
-    fn excludes_file(&self, path: &RelPath, skill: &RelPath) -> bool {
-        !self.excluded.is_empty()
-            && !is_skill_file(path)
-            && (self.excludes_path(path)
-                || path.below(skill).is_some_and(|below| self.excludes_path(&RelPath::new(below))))
-    }
-
-    fn excludes_path(&self, path: &RelPath) -> bool {
-        path.ancestors().any(|ancestor| !ancestor.is_empty() && self.excluded.is_match(ancestor))
-    }
-}
-
 impl Run<'_> {
     pub(super) fn load_collection(
         &mut self,
@@ -114,10 +56,10 @@ impl Run<'_> {
             config.path.as_ref(),
             &self.targets_in_collection(source, &base, loaded)?,
         )?;
-        let selection = Selection::new(&config)?;
+        let selection = Selection::new(&config, &skills)?;
         let is_new = self.history.source(name).is_none();
         let add_command = self.add_command(name, &config, source, is_new)?;
-        self.check_selection(name, &skills, &selection, &add_command, is_new)?;
+        self.check_selection(name, &config, &skills, &selection, &add_command, is_new)?;
         let (selected, unselected): (Vec<_>, Vec<_>) =
             skills.into_iter().partition(|skill| selection.takes(skill));
 
@@ -130,7 +72,7 @@ impl Run<'_> {
         let mut warnings = Vec::new();
         let mut tree = source.read(
             &listing,
-            |path| owner(path).is_some_and(|skill| !selection.excludes_file(path, skill)),
+            |path| owner(path).is_some_and(|skill| !selection.excludes_file(path, Some(skill))),
             &mut warnings,
         )?;
         let linked = tree
@@ -138,7 +80,7 @@ impl Run<'_> {
             .flat_map(|(path, file)| shared_files::links_leaving(path, file, owner(path)));
         let linked = linked.filter(|path| owner(path).is_none()).collect();
         read_linked(source, linked, &mut tree, |path| {
-            owner(path).is_none() && !selection.excludes_path(path)
+            owner(path).is_none() && !selection.excludes_file(path, None)
         })?;
 
         self.diagnostics.extend(warnings.into_iter().map(|warning| Diagnostic {
@@ -161,12 +103,13 @@ impl Run<'_> {
     fn check_selection(
         &mut self,
         name: &str,
+        config: &Collection,
         skills: &[FoundSkill],
         selection: &Selection<'_>,
         add_command: &str,
         is_new: bool,
     ) -> Result<()> {
-        let words = selection.config.skills.iter().filter(|word| *word != ALL_SKILLS);
+        let words = config.skills.iter().filter(|word| *word != ALL_SKILLS);
         for word in words.filter(|word| !skills.iter().any(|skill| is_called(skill, word))) {
             let warning = Diagnostic::warning(
                 "removed-skill",
@@ -186,7 +129,7 @@ impl Run<'_> {
         }
         let others =
             skills.iter().filter(|skill| !skill.by_default && !selection.excludes(skill)).count();
-        if is_new && others > 0 && selection.config.skills.is_empty() {
+        if is_new && others > 0 && config.skills.is_empty() {
             let note = Diagnostic::note(
                 "unlisted-skills",
                 format!(

@@ -41,17 +41,17 @@ impl Describer<'_> {
         finding.in_file(self.run.project.show(path))
     }
 
-    /// One error for each file that is left alone. The last carries `command` with `--force`.
-    pub fn refusals(&self, left_alone: &[Difference], command: Option<&str>) -> Vec<Diagnostic> {
+    /// One error for each file that is left alone. The last carries the command that forces them:
+    /// this run's `command` when it has stopped, and else one that repeats nothing.
+    pub fn refusals(&self, left_alone: &[Difference], command: &str) -> Vec<Diagnostic> {
         let options = self.run.options;
         let mut errors: Vec<Diagnostic> =
             left_alone.iter().map(|found| self.finding(found)).collect();
-        let is_saved = !options.dry_run && !left_alone.iter().any(Difference::is_conflict);
-        let flags = if is_saved { String::new() } else { options.unsaved_flags() };
-        if let (Some(last), Some(command)) =
-            (errors.last_mut(), command.or(is_saved.then_some("install")))
-        {
-            last.fix = Some(format!("{}{flags} --force", options.command(command, None)));
+        let is_stopped = options.dry_run || left_alone.iter().any(Difference::is_conflict);
+        let moves_all = self.run.moves_pins && options.only.is_empty() && !options.pinned;
+        let rest = options.command(if moves_all { "update" } else { "install" }, None);
+        if let Some(last) = errors.last_mut() {
+            last.fix = Some(format!("{} --force", if is_stopped { command } else { &rest }));
         }
         errors
     }

@@ -4,12 +4,20 @@ use serde_json::json;
 
 use super::{Addition, Run, kb};
 use crate::agents::{self, Agent, COMMON_FOLDERS, Scope};
-use crate::config::{KB, Prefix, SKILLS_REGISTRY, Setting, Target};
+use crate::config::{KB, Mode, Prefix, SKILLS_REGISTRY, Setting, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
 use crate::source::Spec;
 use crate::text::words::suggest;
 use crate::tree::RelPath;
+
+/// What `--agent` does to the agents that the project already serves.
+#[derive(PartialEq, Eq)]
+pub enum AgentChoice {
+    Replace,
+    /// For `add`, which must not take the skills that are there from any agent.
+    Extend,
+}
 
 impl Run<'_> {
     pub fn apply_flags(&mut self) -> Result<()> {
@@ -17,12 +25,14 @@ impl Run<'_> {
         let mut prefix = options.prefix.as_deref().map(parse_prefix).transpose()?;
         self.check_only()?;
         self.skip_registries()?;
-        self.choose_agents()?;
+        self.choose_agents(AgentChoice::Replace)?;
         if let Some(text) = &options.source {
             let spec = Spec::parse(text, &paths::current_folder()?)?;
             // The pin to honour is that of whichever source this already is.
-            let name = self.collection_from(&spec, None)?.unwrap_or_else(|| KB.to_owned());
-            let source = self.open_source(&name, &spec)?.enter_path();
+            let name = self.name_for(&spec, &Addition::default())?;
+            let name =
+                if self.configs.settings()?.collections.contains_key(&name) { &name } else { KB };
+            let source = self.open_source(name, &spec)?.enter_path();
             if kb::is_kb(&source, &self.configs.settings()?)? {
                 self.configs.set(&Setting::new(
                     &["source"],
@@ -117,19 +127,26 @@ impl Run<'_> {
         }
     }
 
-    fn choose_agents(&mut self) -> Result<()> {
+    pub(super) fn choose_agents(&mut self, choice: AgentChoice) -> Result<()> {
         let scope = self.project.scope;
-        let chosen: Vec<&Agent> =
+        let mut chosen: Vec<&Agent> =
             self.options.agents.iter().map(|id| agents::find(id.trim())).collect::<Result<_>>()?;
-        match (chosen.is_empty(), scope) {
-            (true, Scope::Project) => Ok(()),
-            (true, Scope::User) => self.default_to_common_folders(),
-            (false, _) => {
-                let is_set =
-                    |variable: &str| scope == Scope::User && paths::variable(variable).is_some();
-                self.set_targets(&agents::targets_for(&chosen, scope, is_set)?)
-            }
+        if chosen.is_empty() {
+            return if scope == Scope::User { self.default_to_common_folders() } else { Ok(()) };
         }
+        let is_set = |variable: &str| scope == Scope::User && paths::variable(variable).is_some();
+        if choice == AgentChoice::Replace || self.history.is_empty() {
+            return self.set_targets(&agents::targets_for(&chosen, scope, is_set)?);
+        }
+        let mut targets = self.configs.settings()?.skills().targets.clone();
+        chosen.retain(|agent| {
+            !agent
+                .folders(scope)
+                .any(|folder| targets.iter().any(|target| target.path == folder.target()))
+        });
+        let more = agents::targets_for(&chosen, scope, is_set)?;
+        targets.extend(more.into_iter().map(|target| Target { mode: Mode::Symlink, ..target }));
+        if chosen.is_empty() { Ok(()) } else { self.set_targets(&targets) }
     }
 
     /// Saves two targets in place of pair's six, unless the user has chosen some.

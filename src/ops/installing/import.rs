@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::collections::{Survey, is_called};
+use super::collections::Survey;
+use super::selection::is_called;
 use super::{Addition, Options, Report, Run, sync};
 use crate::agents::{self, Scope};
 use crate::config::{Mode, SKILLS_REGISTRY, Target};
@@ -15,7 +16,7 @@ use crate::plan::discover::slug;
 use crate::progress::Progress;
 use crate::project::{Disk, read_bounded};
 use crate::reconcile::{Actual, Observer};
-use crate::source::Spec;
+use crate::source::{Spec, UNAVAILABLE};
 use crate::tree::RelPath;
 use crate::{limits, paths};
 
@@ -43,7 +44,7 @@ pub fn import(options: &Options, progress: &dyn Progress) -> Result<Report> {
             .into());
     }
 
-    let mut report = sync::finish_with(run, Some("import"), |run, desired| {
+    let mut report = sync::finish_with(run, &options.command("import", None), |run, desired| {
         run.claim_folders(&imported, desired)
     })?;
     if report.is_ok() && !options.dry_run {
@@ -105,10 +106,22 @@ impl Run<'_> {
         entries: &[(&String, &Entry)],
     ) -> Result<Vec<String>> {
         let spec = Spec::parse(source, &self.project.root)?;
-        let known = self.collection_from(&spec, None)?.unwrap_or_default();
-        let source = self.open_source(&known, &spec)?;
+        // Each ref of a repository is a collection of its own.
+        let name = self.collection_name(&spec, |known| {
+            known.source == spec.saved(self.project.source_base())
+        })?;
+        let source = match self.open_source(&name, &spec) {
+            Err(error) if spec.is_local() && error.has_code(UNAVAILABLE) => {
+                let names: Vec<&str> = entries.iter().map(|(name, _)| name.as_str()).collect();
+                let message = format!("{} cannot be imported, since {error}", names.join(", "));
+                self.diagnostics.push(Diagnostic::warning(UNAVAILABLE, message));
+                return Ok(Vec::new());
+            }
+            opened => opened?,
+        };
         let offered = Survey::of(&source, None, &[])?.skills;
-        let (mut addition, mut names) = (Addition::default(), Vec::new());
+        let (mut addition, mut names) =
+            (Addition { name: Some(name), ..Addition::default() }, Vec::new());
         for (name, entry) in entries {
             let called: Vec<_> = offered.iter().filter(|skill| is_called(skill, name)).collect();
             let at_its_path = offered

@@ -11,7 +11,7 @@ use crate::lock::{History, LockedSource, Skill};
 use crate::paths;
 use crate::plan::{Inputs, LoadedCollection};
 use crate::skill::is_skill_file;
-use crate::source::{Source, Spec};
+use crate::source::{Source, Spec, UNAVAILABLE};
 use crate::text::words::shell_quote;
 use crate::tree::{PathMap, RelPath, Tree};
 
@@ -33,7 +33,7 @@ pub struct Loaded {
 
 impl Loaded {
     /// Settings with no source read.
-    pub fn empty(settings: Settings) -> Self {
+    fn empty(settings: Settings) -> Self {
         Self {
             settings,
             kb_layer: Layer::default(),
@@ -88,32 +88,53 @@ impl Loaded {
 
 impl Run<'_> {
     pub fn load(&mut self) -> Result<Loaded> {
+        let with_kb = self.load_with_kb();
+        let mut loaded = match self.unless_missing(KB, with_kb)? {
+            Some(loaded) => loaded,
+            None => Loaded::empty(self.configs.settings()?),
+        };
+        if loaded.settings.skips(loaded.settings.skills()) {
+            return Ok(loaded);
+        }
+        for (name, config) in loaded.settings.collections.clone() {
+            let (spelt, spec) =
+                (self.spelling(&config.source)?, Spec::parse(&config.source, &self.own_folder())?);
+            let read = self.open_source(&name, &spec).and_then(|source| {
+                Ok((self.load_collection(&name, config, &source, &loaded)?, source.pin))
+            });
+            if let Some((collection, pin)) = self.unless_missing(&name, read)? {
+                loaded.collections.push(collection);
+                loaded.sources.insert(name, LockedSource { source: spelt, pin });
+            }
+        }
+        Ok(loaded)
+    }
+
+    fn unless_missing<T>(&mut self, name: &str, read: Result<T>) -> Result<Option<T>> {
+        match (read, &mut self.missing) {
+            (Err(error), Some(missing)) if error.has_code(UNAVAILABLE) => {
+                missing.push((name.to_owned(), error));
+                Ok(None)
+            }
+            (read, _) => read.map(Some),
+        }
+    }
+
+    /// The settings, and the knowledge base if there is one.
+    fn load_with_kb(&mut self) -> Result<Loaded> {
         let spec = self.choose_kb()?;
+        let kb_is_project = spec == Some(Spec::Local(self.own_folder()));
         let source =
             spec.map(|spec| self.open_source(KB, &spec)).transpose()?.map(Source::enter_path);
-        let kb_is_project =
-            source.as_ref().is_some_and(|source| source.spec == Spec::Local(self.own_folder()));
-        let kb_layer = source
-            .as_ref()
-            .filter(|_| !kb_is_project)
-            .map(|source| self.kb_layer(source))
-            .transpose()?
-            .unwrap_or_default();
+        let kb_layer = match &source {
+            Some(source) if !kb_is_project => self.kb_layer(source)?,
+            _ => Layer::default(),
+        };
         let (settings, warnings) = self.configs.resolve(&kb_layer)?;
         self.diagnostics.extend(warnings.into_iter().chain(odd_prefixes(&settings)));
-
         let mut loaded = Loaded { kb_layer, kb_is_project, ..Loaded::empty(settings) };
         if let Some(source) = source {
             self.load_kb(&source, &mut loaded)?;
-        }
-        if !loaded.settings.skips(loaded.settings.skills()) {
-            for (name, config) in loaded.settings.collections.clone() {
-                let spelt = self.spelling(&config.source)?;
-                let source =
-                    self.open_source(&name, &Spec::parse(&config.source, &self.own_folder())?)?;
-                loaded.collections.push(self.load_collection(&name, config, &source, &loaded)?);
-                loaded.sources.insert(name, LockedSource { source: spelt, pin: source.pin });
-            }
         }
         Ok(loaded)
     }

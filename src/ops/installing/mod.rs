@@ -20,6 +20,7 @@ mod overlap;
 mod remove;
 mod report;
 mod run;
+mod selection;
 mod sync;
 mod takeover;
 pub mod targets;

@@ -65,7 +65,7 @@ impl Run<'_> {
             _ => "it has merge-conflict markers",
         };
         let message = format!("`--locked` forbids writing the lock, but {cause}");
-        let fix = self.options.command("install", None) + &self.options.unsaved_flags();
+        let fix = self.options.again("install");
         let path = self.project.show(&RelPath::new(own::LOCK));
         Some(Diagnostic::error("lock-outdated", message).in_file(path).fix(fix))
     }

@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) skip_registries: Vec<String>,
     /// The sources whose pins `update` moves. All of them when empty.
     pub(crate) only: Vec<String>,
+    /// For `update`: move no pin.
+    pub(crate) pinned: bool,
     pub(crate) copy: bool,
     pub(crate) follow_links: bool,
     pub(crate) skip_verify: bool,
@@ -83,6 +85,13 @@ impl Options {
             switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.to_owned()),
         );
         words.join(" ")
+    }
+
+    /// `command` with all that these options ask for.
+    pub(crate) fn again(&self, command: &str) -> String {
+        let only = self.only.iter().map(|name| format!(" --only {}", shell_quote(name)));
+        let pins = only.chain(self.pinned.then(|| " --pinned".to_owned()));
+        self.command(command, None) + &self.unsaved_flags() + &pins.collect::<String>()
     }
 
     /// The flags that would be saved in the config, each with a space in front.

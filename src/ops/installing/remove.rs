@@ -2,14 +2,13 @@
 
 use serde_json::json;
 
-use super::collections::ALL_SKILLS;
-use super::{Options, Report, Run, sync};
+use super::{Options, Report, Run, selection, sync};
 use crate::config::{KB, Setting};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Skill;
-use crate::plan::discover::slug;
+
 use crate::progress::Progress;
-use crate::text::words::suggest;
+use crate::text::words::{shell_quote, suggest};
 
 pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> Result<Report> {
     let mut run = Run::to_write(options, progress)?;
@@ -31,7 +30,8 @@ pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> R
             run.remove_skill(&skill, &skills)?;
         }
     }
-    sync::finish(run, None)
+    let quoted: Vec<_> = names.iter().map(|name| shell_quote(name)).collect();
+    sync::finish(run, &format!("{} {}", options.command("remove", Some("--dir")), quoted.join(" ")))
 }
 
 /// By its installed name, or by its short name where only one skill has that.
@@ -95,12 +95,7 @@ impl Run<'_> {
             return self.configs.set(&Setting::removal(&["collections", name]));
         }
         let mut new = old.clone();
-        new.skills.retain(|word| {
-            slug(word) != skill.short && word != skill.path.name() && word != skill.path.as_str()
-        });
-        if old.skills.is_empty() || old.skills.iter().any(|word| word == ALL_SKILLS) {
-            new.exclude.push(skill.short.clone());
-        }
+        selection::narrow(&mut new, skill);
         self.save_collection(name, Some(&old), &new)
     }
 

@@ -6,7 +6,7 @@ use super::Options;
 use super::configs::Configs;
 use super::load::Loaded;
 use super::takeover::{self, Takeover};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::lock::History;
 use crate::plan::{self, Desired};
 use crate::progress::Progress;
@@ -28,6 +28,8 @@ pub struct Run<'a> {
     pub(super) moves_pins: bool,
     /// Whether the user asked for skills to go, so that ending up with none is no accident.
     pub(super) is_removing: bool,
+    /// For `check`: the sources that are not at hand, and why. `None` makes that an error.
+    pub(super) missing: Option<Vec<(String, Error)>>,
     /// Sources that were opened to make sense of a flag, by their name in the lock.
     pub(super) opened: Vec<(String, Source)>,
     /// Files that are taken over from another installer, and backed up if they change.
@@ -84,6 +86,7 @@ impl<'a> Run<'a> {
             configs,
             moves_pins: false,
             is_removing: false,
+            missing: None,
             opened: Vec::new(),
             taken_over: BTreeSet::new(),
             diagnostics: Vec::new(),
@@ -95,8 +98,9 @@ impl<'a> Run<'a> {
         if let Some(index) = self.opened.iter().position(|(opened, _)| opened == name) {
             return Ok(self.opened.swap_remove(index).1);
         }
-        let Options { offline, skip_verify, only, .. } = self.options;
+        let Options { offline, skip_verify, only, pinned, .. } = self.options;
         let moves = self.moves_pins
+            && !pinned
             && (only.is_empty() || only.iter().any(|only| only == name))
             && (spec.is_local() || !offline);
         let is_same = |written: &str| {
@@ -126,7 +130,13 @@ impl<'a> Run<'a> {
         if let (Some(takeover), Ok(desired)) = (takeover, &planned) {
             takeover.claim_files(self, desired)?;
         }
-        Ok(planned)
+        match planned {
+            // Input past a limit keeps the command from running, wherever that is noticed.
+            Err(problems) if problems.iter().any(|problem| problem.code == "limit") => {
+                Err(problems.into())
+            }
+            planned => Ok(planned),
+        }
     }
 
     pub(super) fn is_installed(&self) -> Result<bool> {

@@ -13,7 +13,7 @@ use crate::reconcile::Difference;
 pub fn install(options: &Options, progress: &dyn Progress) -> Result<Report> {
     let mut run = Run::to_write(options, progress)?;
     run.apply_flags()?;
-    finish(run, Some("install"))
+    finish(run, &options.again("install"))
 }
 
 pub fn update(options: &Options, progress: &dyn Progress) -> Result<Report> {
@@ -24,21 +24,21 @@ pub fn update(options: &Options, progress: &dyn Progress) -> Result<Report> {
             "not-installed",
             format!("nothing is installed in {}", run.project.root.display()),
         );
-        return Err(error.fix(options.command("install", None) + &options.unsaved_flags()).into());
+        return Err(error.fix(options.again("install")).into());
     }
     run.apply_flags()?;
-    finish(run, Some("update"))
+    finish(run, &options.again("update"))
 }
 
-/// Everything after the config is settled. `command` is what to run again with `--force`.
-pub(super) fn finish(run: Run<'_>, command: Option<&str>) -> Result<Report> {
+/// Everything after the config is settled. `command` is this run as it would be typed.
+pub(super) fn finish(run: Run<'_>, command: &str) -> Result<Report> {
     finish_with(run, command, |_, _| Ok(()))
 }
 
 /// [`finish`], with a step that may claim files once the plan is known.
 pub(super) fn finish_with(
     mut run: Run<'_>,
-    command: Option<&str>,
+    command: &str,
     claim: impl FnOnce(&mut Run<'_>, &Desired) -> Result<()>,
 ) -> Result<Report> {
     let loaded = run.load()?;
@@ -59,7 +59,7 @@ fn settle(
     mut run: Run<'_>,
     mut loaded: Loaded,
     mut desired: Desired,
-    command: Option<&str>,
+    command: &str,
 ) -> Result<Report> {
     let project = run.project.clone();
     let disk = Disk::new(&project, &desired, &run.history)?;

@@ -213,3 +213,92 @@ fn the_project_itself_can_be_a_collection_without_finding_its_own_output() {
     sandbox.skill("skills/a", "").run("add . --prefix my").ok();
     sandbox.run("update").ok().says("Up to date: 1 skill");
 }
+
+#[test]
+fn removing_a_skill_leaves_folders_of_its_name_and_a_bare_add_brings_it_back() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../repo/docs", "").skill("../repo/b", "").write("../repo/b/docs/data.txt", "");
+    sandbox.run("add ../repo").ok();
+    for (leave_out, bring_back) in
+        [("remove docs", "add ../repo"), ("add ../repo --exclude docs", "add ../repo --skill docs")]
+    {
+        sandbox.run(leave_out).ok();
+        assert!(
+            sandbox.exists(".claude/skills/b/docs/data.txt")
+                && !sandbox.exists(".claude/skills/docs")
+        );
+        sandbox.run(bring_back).ok();
+        assert_eq!(sandbox.list(".claude/skills"), ["b", "docs"]);
+    }
+}
+
+#[test]
+fn add_takes_nothing_from_the_collections_and_agents_that_are_there() {
+    let sandbox = with_tools();
+    sandbox.skill("../other/x", "").run("add ../tools --agent claude-code").ok();
+    sandbox.run("add ../other --name tools").exits(2).says("already comes from ../tools");
+    sandbox.run("add ../other --agent roo --agent cursor").ok();
+    assert_eq!(sandbox.list("."), [".claude", ".pair", ".roo", CONFIG]);
+    assert_eq!(sandbox.list(".claude/skills"), ["docx", "pdf", "x"]);
+}
+
+#[test]
+fn a_conflict_in_add_or_remove_gives_the_command_that_forces_it() {
+    let sandbox = with_tools();
+    let clash = sandbox
+        .skill(".claude/skills/t-pdf", "Mine.")
+        .run("add ../tools --prefix t --skill pdf")
+        .exits(1);
+    sandbox.shell(".", clash.fixes().last().unwrap()).ok();
+    let edited =
+        sandbox.append(".claude/skills/t-pdf/notes.md", "Mine.").run("remove tools").exits(1);
+    sandbox.shell(".", edited.fixes()[0]).ok().omits("left-behind");
+    assert!(!sandbox.exists(".claude"));
+}
+
+/// `../tools` as a git repository with the tag `v1`, and a later change to `pdf`.
+fn with_tagged_tools() -> (Sandbox, String) {
+    let sandbox = with_tools();
+    sandbox.commit("../tools");
+    sandbox.git("../tools", "tag v1");
+    sandbox.append("../tools/skills/pdf/notes.md", "Later.").commit("../tools");
+    let url = format!("file://{}", sandbox.path("../tools").display());
+    (sandbox, url)
+}
+
+#[test]
+fn neither_a_second_add_nor_the_fix_from_check_moves_a_pin() {
+    let (sandbox, url) = with_tagged_tools();
+    sandbox.run(&format!("add {url}#v1 --skill pdf")).ok();
+    sandbox.git("../tools", "tag -f v1");
+    sandbox.run(&format!("add {url} --skill docx")).ok();
+    let drifted = sandbox.remove(".claude/skills/docx").run("check").exits(1);
+    sandbox.shell(".", drifted.fixes()[0]).ok();
+    assert_eq!(sandbox.read(".claude/skills/pdf/notes.md"), "/docx");
+    sandbox.run("update").ok().says("updated pdf");
+}
+
+#[test]
+fn import_keeps_each_ref_and_goes_on_without_a_missing_folder() {
+    let (sandbox, url) = with_tagged_tools();
+    let git = |revision: Option<&str>| serde_json::json!({"source": url, "sourceType": "git", "ref": revision});
+    let skills = serde_json::json!({"pdf": git(Some("v1")), "docx": git(None), "n": {"source": "x", "sourceType": "node_modules"}});
+    sandbox.write("skills-lock.json", serde_json::json!({"skills": skills}).to_string());
+    sandbox.run("import").ok().says("n cannot be imported");
+    assert_eq!(sandbox.read(".claude/skills/pdf/notes.md"), "/docx");
+    assert_eq!(sandbox.json(CONFIG)["collections"].as_object().unwrap().len(), 2);
+}
+
+#[test]
+fn check_holds_each_source_that_is_at_hand_against_the_files() {
+    let sandbox = with_tools();
+    sandbox.skill(".skills/own", "").run("add ../tools --prefix t").ok();
+    sandbox.remove("../tools").run("check").ok().says("`tools` was not checked");
+    sandbox.append(".skills/own/SKILL.md", "New.").append(".claude/skills/t-pdf/notes.md", "Mine.");
+    sandbox
+        .run("check")
+        .exits(1)
+        .says("pair-own/SKILL.md")
+        .says("t-pdf/notes.md")
+        .says("2 findings");
+}
