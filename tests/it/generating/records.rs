@@ -57,3 +57,12 @@ fn records_of_the_first_format_still_open() {
     sandbox.run("generate testing --dry-run -v").ok().says("A tea shop with a cart.");
     sandbox.append("src/cart.ts", "//").run("freshness").exits(1).says("changed: src/cart.ts");
 }
+
+#[test]
+fn info_traces_a_skill_to_its_records() {
+    let sandbox = first_format();
+    insta::assert_snapshot!(sandbox.run("info testing").ok());
+    sandbox.run("install").ok();
+    sandbox.append(TESTING, "Mine.").run("info pair-testing").ok().says("edited by hand since");
+    assert_eq!(sandbox.run("info testing --json").ok().json()["generations"][0]["analysis"], 1);
+}
