@@ -1,7 +1,5 @@
 //! Archives on this machine: what they install, and which are refused.
 
-use std::os::unix::fs::FileExt;
-
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
@@ -23,25 +21,24 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// A tar whose entries each hold so many mebibytes of zeros, which take no room on disk.
-fn hollow_tar(names: &[String], kind: tar::EntryType, mebibytes: u64) -> Sandbox {
-    let (sandbox, size) = (Sandbox::new(), mebibytes << 20);
-    let file = std::fs::File::create(sandbox.path("../kb.tar")).unwrap();
-    for (name, number) in names.iter().zip(0..) {
-        file.write_all_at(&tar_header(name, kind, size), number * (512 + size)).unwrap();
+/// A ZIP of `count` short documents that each declare `size` bytes.
+fn zip_declaring(count: usize, size: u32) -> Vec<u8> {
+    let names: Vec<String> = (0..count).map(|number| format!(".skills/{number}.md")).collect();
+    let mut zip = zip_of(&names.iter().map(|name| (&**name, &[b'a'; 50][..])).collect::<Vec<_>>());
+    for at in 0..zip.len() {
+        for (header, field) in [(b"PK\x03\x04", 22), (b"PK\x01\x02", 24)] {
+            if zip[at..].starts_with(header) {
+                zip[at + field..][..4].copy_from_slice(&size.to_le_bytes());
+            }
+        }
     }
-    file.set_len(names.len() as u64 * (512 + size)).unwrap();
-    sandbox
+    zip
 }
 
 #[track_caller]
 fn refused(name: &str, archive: &[u8], cause: &str) {
     let sandbox = Sandbox::new();
-    refused_in(sandbox.write(&format!("../{name}"), archive), name, cause);
-}
-
-#[track_caller]
-fn refused_in(sandbox: &Sandbox, name: &str, cause: &str) {
+    sandbox.write(&format!("../{name}"), archive);
     let command = format!("ulimit -v 1048576; skillctl install --source ../{name}");
     sandbox.shell(".", &command).exits(2).says(cause);
     assert_eq!(sandbox.list("."), [""; 0]);
@@ -154,24 +151,15 @@ fn an_archive_past_a_limit_is_refused_in_little_memory() {
     refused("kb.tgz", &gzip(&tar_header(".skills/a", Regular, 3 << 30)), "more than 2 GiB");
     refused("kb.zip", &zip_of(&[(&"a/".repeat(70), b"")]), "64 levels deep");
     refused("kb.tar", &tar_header("a", Regular, 0).repeat(200_001), "more than 200000 entries");
-    let documents: Vec<String> = (0..33).map(|number| format!(".skills/{number}.md")).collect();
-    for (sandbox, cause) in [
-        (hollow_tar(&documents[..1], Regular, 17), "larger than 16 MiB"),
-        (hollow_tar(&documents, Regular, 16), "more than 512 MiB"),
-        (hollow_tar(&documents[..1], GNULongName, 1500), "headers are past the limit"),
-    ] {
-        refused_in(&sandbox, "kb.tar", cause);
-    }
+    refused("kb.zip", &zip_declaring(1, 17 << 20), "larger than 16 MiB");
+    refused("kb.zip", &zip_declaring(33, 16 << 20), "more than 512 MiB");
+    let long_name = [tar_header("a", GNULongName, 1500 << 20), vec![b'a'; 5 << 20]].concat();
+    refused("kb.tar", &long_name, "headers are past the limit");
 }
 
 #[test]
 fn a_zip_entry_cannot_hide_its_size() {
-    let mut zip = zip_of(&[(".skills/a/SKILL.md", &[b'a'; 5000])]);
-    let directory = zip.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
-    for size_field in [22, directory + 24] {
-        zip[size_field..][..4].copy_from_slice(&10_u32.to_le_bytes());
-    }
-    refused("kb.zip", &zip, "cannot unpack");
+    refused("kb.zip", &zip_declaring(1, 10), "cannot unpack");
 }
 
 #[test]
