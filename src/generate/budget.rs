@@ -6,18 +6,13 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::{Codebase, Files};
+use crate::text::words::{first_tokens, tokens};
 use crate::tree::RelPath;
 
 pub const DEFAULT_BUDGET: usize = 60_000;
 /// Less of a file than this many tokens tells a model nothing.
 const LEAST_OF_A_FILE: usize = 100;
 const CUT: &str = "[cut to fit]\n";
-
-/// An estimate on the high side for prose, since code takes more tokens.
-pub fn tokens(text: &str) -> usize {
-    let ascii = text.bytes().filter(u8::is_ascii).count();
-    (ascii * 2).div_ceil(7) + text.chars().filter(|c| !c.is_ascii()).count()
-}
 
 /// What a budget kept from a model.
 #[derive(Clone, Default, Serialize)]
@@ -122,13 +117,8 @@ fn cut(text: &str, room: usize) -> Option<String> {
     if tokens(text) <= room {
         return None;
     }
-    let mut sevenths = room.saturating_sub(tokens(CUT) + 1) * 7;
-    let fits = |c: &char| {
-        let left = sevenths.checked_sub(if c.is_ascii() { 2 } else { 7 });
-        left.inspect(|left| sevenths = *left).is_some()
-    };
-    let start: String = text.chars().take_while(fits).collect();
-    Some(format!("{}\n{CUT}", start.rsplit_once('\n').map_or(&*start, |(lines, _)| lines)))
+    let start = first_tokens(text, room.saturating_sub(tokens(CUT) + 1));
+    Some(format!("{}\n{CUT}", start.rsplit_once('\n').map_or(start, |(lines, _)| lines)))
 }
 
 fn folder_listing(files: &Files, depth: usize) -> String {

@@ -1,6 +1,7 @@
 //! Files that look like secrets, which are never recorded and never shown to a model.
 
-use crate::tree::RelPath;
+use crate::audit;
+use crate::tree::{File, RelPath};
 
 patterns! {
     NAME = r"(?xi)
@@ -11,12 +12,11 @@ patterns! {
       | (^|/) \.?(secrets?|credentials) (/[^/.]+)? $
       | \.(env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate(\.backup)?) $";
 
-    CONTENT = r"(?x-u)
-        -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY[A-Z\ ]*-----(\s|\\n)+[A-Za-z0-9+/]{4}
-      | \b(AKIA|ASIA)[0-9A-Z]{16}\b
-      | \bgh[pousr]_[A-Za-z0-9]{36} | \bgithub_pat_\w{40} | \bglpat-[\w-]{20} | \bnpm_[A-Za-z0-9]{36}
-      | \bsk-(ant|proj)-[\w-]{24} | \bsk-[A-Za-z0-9]{40} | \b[sr]k_live_[A-Za-z0-9]{20}
-      | \bxox[abprs]-[0-9]{8,}-[\w-]{10} | \bAIza[\w-]{35}";
+    /// Kinds of token that the audit's `secret` rule does not know.
+    OTHER_TOKENS = r"(?x-u)
+        -----BEGIN\ PGP\ PRIVATE\ KEY\ BLOCK-----(\s|\\n)+[A-Za-z0-9+/]{4}
+      | \bASIA[0-9A-Z]{16}\b | \bghr_[A-Za-z0-9]{36} | \bsk-[A-Za-z0-9]{40}
+      | \bxox[ars]-[0-9]{8,}-[\w-]{10}";
 }
 
 /// A template such as `.env.example` is there to be read.
@@ -26,12 +26,30 @@ pub fn has_secret_name(path: &RelPath) -> bool {
 }
 
 pub fn holds_secret(text: &str) -> bool {
-    CONTENT.is_match(text)
+    let findings = audit::scan(&RelPath::new("text"), &File::new(text, false));
+    let is_clean = findings.is_ok_and(|found| found.iter().all(|it| it.code != "secret"));
+    !is_clean || OTHER_TOKENS.is_match(text)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tokens_are_told_from_placeholders() {
+        let tail = "Q7".repeat(24);
+        let key = |kind| format!("-----BEGIN {kind}-----\n");
+        let (pem, pgp) = (key("RSA PRIVATE KEY"), key("PGP PRIVATE KEY BLOCK"));
+        for start in
+            ["ghp_", "ghr_", "sk-", "sk-ant-", "xoxb-12345678-", "xoxs-12345678-", &pem, &pgp]
+        {
+            assert!(holds_secret(&format!("key = '{start}{tail}'")), "{start}");
+        }
+        for start in ["AKIA", "ASIA"] {
+            assert!(holds_secret(&format!("{start}{}", &tail[..16])), "{start}");
+        }
+        assert!(!holds_secret(&format!("Set TOKEN=ghp_{}", "x".repeat(36))));
+    }
 
     #[test]
     fn stores_of_secrets_are_told_from_code_about_them() {

@@ -50,7 +50,7 @@ impl Provider {
 
 /// What the flags say. The user's config file has the same shape.
 #[derive(Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with a `model`")]
 pub struct Choice {
     pub model: Option<String>,
     pub base_url: Option<String>,
@@ -67,9 +67,15 @@ pub struct Selection {
     pub(super) base_url: Option<String>,
     pub(super) timeout: Duration,
     pub max_output: usize,
+    /// Whether a hint may name `--budget`, which not every command has.
+    pub(super) has_budget: bool,
 }
 
 impl Selection {
+    pub fn with_budget(self) -> Self {
+        Self { has_budget: true, ..self }
+    }
+
     pub fn name(&self) -> ModelName {
         ModelName { provider: self.provider.id().to_owned(), model: self.model.clone() }
     }
@@ -96,7 +102,7 @@ impl Choice {
         let timeout = Duration::from_secs(seconds.into());
         let max_output = self.max_output.or(saved.max_output);
         let max_output = max_output.map_or(DEFAULT_MAX_OUTPUT, NonZero::get) as usize;
-        Ok(Some(Selection { provider, model, base_url, timeout, max_output }))
+        Ok(Some(Selection { provider, model, base_url, timeout, max_output, has_budget: false }))
     }
 
     /// The longest answer, in tokens, for a dry run in which no model is chosen.

@@ -32,6 +32,7 @@ pub struct Endpoint {
     url: Url,
     headers: Vec<(&'static str, String)>,
     timeout: Duration,
+    has_budget: bool,
     /// The optional fields that this server has refused.
     refused: Mutex<Vec<&'static str>>,
 }
@@ -58,6 +59,7 @@ impl Endpoint {
             url,
             headers: key_header.into_iter().collect(),
             timeout: selection.timeout,
+            has_budget: selection.has_budget,
             refused: Mutex::default(),
         })
     }
@@ -148,7 +150,8 @@ impl Endpoint {
                 self.api.hosted_url
             )),
             status if status == 413 || (status == 400 && is_too_long) => {
-                problem.help("lower `--budget` or `--max-output`")
+                let budget = if self.has_budget { "`--budget` or " } else { "" };
+                problem.help(format!("lower {budget}`--max-output`"))
             }
             _ => problem,
         }

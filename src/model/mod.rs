@@ -43,6 +43,7 @@ trait Backend: Send + Sync {
 pub struct Model {
     pub name: ModelName,
     pub max_output: usize,
+    has_budget: bool,
     backend: Box<dyn Backend>,
 }
 
@@ -55,7 +56,8 @@ impl Model {
             Provider::Claude => Box::new(command::Claude(selection.clone())),
             Provider::Codex => Box::new(command::Codex(selection.clone())),
         };
-        Ok(Self { name: selection.name(), max_output: selection.max_output, backend })
+        let Selection { max_output, has_budget, .. } = *selection;
+        Ok(Self { name: selection.name(), max_output, has_budget, backend })
     }
 
     /// The answer to `prompt`. One that is cut off or malformed is asked for once more.
@@ -86,9 +88,13 @@ impl Model {
                 ),
             },
             Reply::Truncated => {
-                Diagnostic::error(TRUNCATED, format!("the answer of {name} was cut off")).help(
-                    "raise `--max-output`, or lower `--budget` if the model's context is full",
-                )
+                let help = match self.has_budget {
+                    true => {
+                        "raise `--max-output`, or lower `--budget` if the model's context is full"
+                    }
+                    false => "raise `--max-output`",
+                };
+                Diagnostic::error(TRUNCATED, format!("the answer of {name} was cut off")).help(help)
             }
             Reply::Refused(reason) => {
                 Diagnostic::error(REFUSED, format!("{name} declined to answer: {}", quote(&reason)))

@@ -38,10 +38,29 @@ impl Project {
     /// `dir`; else the nearest folder upward with a lock or a config, not passing a git root;
     /// else the current folder.
     pub fn locate(dir: Option<&Path>, follow_links: bool) -> Result<Self> {
+        Self::nearest(dir, follow_links, is_project)
+    }
+
+    /// As [`Project::locate`], but a folder with one of `marks` counts too. The home folder does
+    /// not, or every project outside git would be taken for a part of it.
+    pub fn locate_by(dir: Option<&Path>, marks: &[&str]) -> Result<Self> {
+        let home = paths::home().ok().map(|home| paths::physical(&home));
+        let is_marked = |folder: &Path| {
+            marks.iter().any(|mark| folder.join(mark).is_dir())
+                && home != Some(paths::physical(folder))
+        };
+        Self::nearest(dir, false, |folder| is_project(folder) || is_marked(folder))
+    }
+
+    fn nearest(
+        dir: Option<&Path>,
+        follow_links: bool,
+        is_root: impl Fn(&Path) -> bool,
+    ) -> Result<Self> {
         let current = paths::current_folder()?;
         let root = match dir {
             Some(dir) => current.join(dir),
-            None => find_root(&current).unwrap_or(&current).to_owned(),
+            None => find_root(&current, is_root).unwrap_or(&current).to_owned(),
         };
         if root.exists() && !root.is_dir() {
             return Err(Diagnostic::error(
@@ -150,13 +169,15 @@ impl Project {
     }
 }
 
-fn find_root(start: &Path) -> Option<&Path> {
-    let is_project =
-        |folder: &Path| [own::LOCK, CONFIG_FILE].iter().any(|file| folder.join(file).is_file());
+fn is_project(folder: &Path) -> bool {
+    [own::LOCK, CONFIG_FILE].iter().any(|file| folder.join(file).is_file())
+}
+
+fn find_root(start: &Path, is_root: impl Fn(&Path) -> bool) -> Option<&Path> {
     start
         .ancestors()
-        .find(|folder| is_project(folder) || folder.join(".git").exists())
-        .filter(|folder| is_project(folder))
+        .find(|folder| is_root(folder) || folder.join(".git").exists())
+        .filter(|folder| is_root(folder))
 }
 
 /// The regular file at `path`, if there is one, and if it is no larger than `limit`.

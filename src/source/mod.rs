@@ -23,6 +23,7 @@ use std::path::Path;
 
 pub use cache::{Cache, Stored};
 pub use folder::read_file;
+pub use git::Git;
 pub use http::agent_config;
 pub use listing::Listing;
 use pin::Pin;

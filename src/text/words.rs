@@ -1,10 +1,32 @@
-//! Small pieces of messages.
+//! Small pieces of messages, and how long a text is to a model.
 
 use std::borrow::Cow;
 
 /// `1 file`, `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A token is seven parts: 3.5 ASCII characters, or one of any other.
+const PARTS_OF_A_TOKEN: usize = 7;
+
+fn token_parts(c: char) -> usize {
+    if c.is_ascii() { 2 } else { PARTS_OF_A_TOKEN }
+}
+
+/// About how many tokens `text` takes. On the high side for prose, since code takes more.
+pub fn tokens(text: &str) -> usize {
+    text.chars().map(token_parts).sum::<usize>().div_ceil(PARTS_OF_A_TOKEN)
+}
+
+/// The longest start of `text` that takes at `most` so many [`tokens`].
+pub fn first_tokens(text: &str, most: usize) -> &str {
+    let mut parts = 0;
+    let end = text.find(|c| {
+        parts += token_parts(c);
+        parts.div_ceil(PARTS_OF_A_TOKEN) > most
+    });
+    &text[..end.unwrap_or(text.len())]
 }
 
 /// The candidate that `word` is most likely a misspelling of.

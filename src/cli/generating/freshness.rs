@@ -44,10 +44,6 @@ impl Present for FreshnessReport {
     }
 
     fn write(&self, page: &mut Page) {
-        if self.skills.is_empty() {
-            page.line(format!("{} has no skills of its own to check", self.root.display()));
-            return;
-        }
         let with = |verdict| self.skills.iter().filter(move |skill| skill.verdict == verdict);
         if page.verbose {
             for skill in with(Verdict::Fresh) {

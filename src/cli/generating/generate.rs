@@ -70,7 +70,8 @@ impl Present for GenerateReport {
             page.line(format!("Up to date: {}", names.join(", ")));
         }
         if !self.written.is_empty() {
-            page.line("Read what was written; `skillctl install` then gives it to your agents");
+            let install = &self.install;
+            page.line(format!("Read what was written; `{install}` then gives it to your agents"));
         } else if self.planned.is_empty() && !self.needs_person() {
             page.line("Nothing to write");
         }

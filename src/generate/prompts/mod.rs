@@ -8,7 +8,7 @@ pub mod skill;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::budget::tokens;
+use crate::text::words::tokens;
 use crate::tree::Digest;
 
 #[derive(Clone, Serialize)]

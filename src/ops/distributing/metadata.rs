@@ -1,6 +1,6 @@
 //! What a package says of itself: flags, then package.json, git, pair-cli's preferences, defaults.
 
-use std::process::Command;
+use std::path::Path;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::package::{Distribution, Manifest, Organization};
 use crate::project::read_bounded;
-use crate::source::Source;
+use crate::source::{Git, Source};
 use crate::text::jsonc;
 use crate::tree::RelPath;
 use crate::{limits, paths};
@@ -126,6 +126,6 @@ fn preferences() -> Value {
 }
 
 fn git_user() -> Option<String> {
-    let output = Command::new("git").args(["config", "user.name"]).output().ok()?;
-    Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
+    let name = Git::within(Path::new(".")).run(&["config", "user.name"], "").ok()?;
+    Some(name.trim().to_owned())
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::reader::Reader;
 use super::repository::{Excluded, Repository};
 use super::store::Store;
-use super::{Fit, Request, Unsent, now};
+use super::{Fit, Request, Unsent, locate, now};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
 use crate::generate::prompts::analysis as ask;
@@ -13,7 +13,7 @@ use crate::generate::records::{self, Analysis, Reading};
 use crate::generate::survey::{Facts, Graph, survey};
 use crate::model::{Model, how_to_choose};
 use crate::progress::Progress;
-use crate::project::{Author, Project};
+use crate::project::Author;
 use crate::tree::{Digest, RelPath};
 
 #[derive(Serialize)]
@@ -40,9 +40,9 @@ pub fn analyze(
     facts_only: bool,
     progress: &dyn Progress,
 ) -> Result<AnalyzeReport> {
-    let project = Project::locate(request.dir.as_deref(), false)?;
+    let project = locate(request.dir.as_deref())?;
     let (repository, store) = (Repository::open(&project)?, Store(&project));
-    let selection = if facts_only { None } else { request.model.select()? };
+    let selection = if facts_only { None } else { request.selection()? };
     let model = selection.as_ref().filter(|_| !request.dry_run).map(Model::open).transpose()?;
     // A record that this release cannot read must not be buried under one that it can.
     store.analysis(|_| true)?;

@@ -19,7 +19,7 @@ pub struct Basis {
 impl Basis {
     pub fn read(store: Store<'_>, request: &Request) -> Result<Self> {
         let missing =
-            |code, message: &str| Diagnostic::error(code, message).fix(request.command("analyze"));
+            |code, message: &str| request.cured_by_analysis(Diagnostic::error(code, message));
         let mut analysis = store.analysis(|analysis| analysis.reading.is_some())?;
         let reading = analysis.as_mut().and_then(|analysis| analysis.reading.take());
         let constitution = store.constitution()?;

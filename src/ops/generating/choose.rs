@@ -112,7 +112,7 @@ impl Chooser<'_> {
             count(differing.len(), "file"),
             differing.first()?
         );
-        Some(Diagnostic::error("outdated-analysis", message).fix(self.request.command("analyze")))
+        Some(self.request.cured_by_analysis(Diagnostic::error("outdated-analysis", message)))
     }
 }
 

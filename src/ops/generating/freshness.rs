@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::command;
 use super::drift::{Checker, Drift, Freshness, Reason, Verdict};
 use super::inventory::{OwnSkill, own_skills, unknown};
 use super::repository::Repository;
+use super::{command, locate};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::project::Project;
 use crate::tree::RelPath;
 
 #[derive(Serialize)]
@@ -23,9 +22,14 @@ pub struct FreshnessReport {
 
 /// Of the skills called `names`, or of all. Only when `strict` is an unchecked one an error.
 pub fn freshness(dir: Option<&Path>, names: &[String], strict: bool) -> Result<FreshnessReport> {
-    let project = Project::locate(dir, false)?;
+    let project = locate(dir)?;
     let repository = Repository::open(&project)?;
     let mut own = own_skills(&project, &repository)?;
+    if own.is_empty() {
+        let message = format!("{} has no skills of its own to check", project.root.display());
+        let help = "they belong in `.skills`; for another project, pass `--dir`";
+        return Err(Diagnostic::error("no-skills", message).help(help).into());
+    }
     let missing = names.iter().filter(|name| !own.iter().any(|skill| skill.is_called(name)));
     let missing: Vec<_> =
         missing.map(|name| unknown(name, own.iter().map(OwnSkill::name))).collect();
@@ -64,7 +68,7 @@ fn stale(skill: &Freshness, dir: Option<&Path>) -> Diagnostic {
     let lists: Vec<_> = lists.map(|(how, paths)| format!("{how}: {}", list(paths))).collect();
     let help = match skill.generated {
         true => format!(
-            "renew it with `{}` and then `{}`",
+            "with a model, run `{}` and then `{}`",
             command("analyze", dir),
             command("generate --stale", dir)
         ),

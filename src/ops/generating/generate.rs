@@ -8,7 +8,7 @@ use super::repository::Repository;
 use super::steps::Steps;
 use super::store::Store;
 use super::writer::Writer;
-use super::{Fit, Request, Unsent, no_model};
+use super::{Fit, Request, Unsent, locate, no_model};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
 use crate::generate::citations::Paths;
@@ -17,6 +17,7 @@ use crate::generate::records::{Generation, Score, SkillName};
 use crate::model::{Model, is_bad_answer};
 use crate::progress::Progress;
 use crate::project::{Author, Project};
+use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
 pub struct Wanted {
@@ -33,6 +34,9 @@ pub struct GenerateReport {
     pub up_to_date: Vec<SkillName>,
     /// What a dry run would write.
     pub planned: Vec<Planned>,
+    /// The command that installs what was written.
+    #[serde(skip)]
+    pub install: String,
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -58,20 +62,22 @@ pub fn generate(
     wanted: &Wanted,
     progress: &dyn Progress,
 ) -> Result<GenerateReport> {
-    let project = Project::locate(request.dir.as_deref(), false)?;
+    let project = locate(request.dir.as_deref())?;
     let repository = Repository::open(&project)?;
     let basis = Basis::read(Store(&project), request)?;
     let author = (!request.dry_run).then(|| Author::begin(&project)).transpose()?;
     let chooser = Chooser { project: &project, repository: &repository, basis: &basis, request };
     let chosen = chooser.choose(wanted)?;
     let (up_to_date, diagnostics) = (chosen.up_to_date, chosen.diagnostics);
-    let mut report = GenerateReport { up_to_date, diagnostics, ..GenerateReport::default() };
+    let install = install_command(&project)?;
+    let mut report =
+        GenerateReport { up_to_date, install, diagnostics, ..GenerateReport::default() };
     if chosen.due.is_empty() {
         return Ok(report);
     }
 
     let shared = basis.material(request.budget)?;
-    let selection = request.model.select()?;
+    let selection = request.selection()?;
     let max_output =
         selection.as_ref().map_or(request.model.max_output(), |chosen| chosen.max_output);
     let read = |path: &RelPath| repository.text(path);
@@ -90,6 +96,14 @@ pub fn generate(
         report.add(&writer, &brief)?;
     }
     Ok(report)
+}
+
+/// Before a project's first install, `install` does not find it from a folder below.
+fn install_command(project: &Project) -> Result<String> {
+    Ok(match Project::locate(None, false)?.root == project.root {
+        true => "skillctl install".to_owned(),
+        false => format!("skillctl install {}", shell_quote(&project.root.to_string_lossy())),
+    })
 }
 
 impl GenerateReport {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::Command;
 
+use crate::source::Git;
 use crate::tree::RelPath;
 
 /// Each answer is `None` outside a repository, and where git is not installed.
-pub struct Git<'a>(pub &'a Path);
+pub struct Checkout<'a>(pub &'a Path);
 
-impl Git<'_> {
+impl Checkout<'_> {
     pub fn head(&self) -> Option<String> {
         Some(self.ask(&["rev-parse", "--verify", "HEAD"])?.trim().to_owned())
     }
@@ -57,20 +57,8 @@ impl Git<'_> {
     }
 
     fn ask(&self, arguments: &[&str]) -> Option<String> {
-        let mut git = Command::new("git");
-        for (name, _) in std::env::vars_os().filter(|(name, _)| redirects(&name.to_string_lossy()))
-        {
-            git.env_remove(name);
-        }
-        let output =
-            git.arg("--literal-pathspecs").args(arguments).current_dir(self.0).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        Git::within(self.0).run(&[&["--literal-pathspecs"], arguments].concat(), "").ok()
     }
-}
-
-/// A hook has `GIT_DIR` and its kin set. Of git's variables, only the user's settings are wanted.
-fn redirects(variable: &str) -> bool {
-    variable.starts_with("GIT_") && !variable.starts_with("GIT_CONFIG_")
 }
 
 fn paths<'a>(names: impl Iterator<Item = &'a str>) -> BTreeSet<RelPath> {

@@ -12,12 +12,13 @@ mod git;
 mod inventory;
 mod reader;
 mod repository;
+mod request;
 mod steps;
 mod store;
 mod trace;
 mod writer;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -26,22 +27,16 @@ pub use drift::Verdict;
 pub use enrich::enricher;
 pub use freshness::{FreshnessReport, freshness};
 pub use generate::{GenerateReport, Wanted, generate};
+pub use request::Request;
 pub use trace::{Trace, trace};
 
-use crate::diagnostic::Diagnostic;
+use crate::config::SKILLS_SOURCE;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::budget::{LeftOut, Material};
 use crate::generate::prompts::Prompt;
-use crate::model::Choice;
+use crate::generate::records;
+use crate::project::Project;
 use crate::text::words::shell_quote;
-
-/// What `analyze` and `generate` are both told.
-pub struct Request {
-    pub dir: Option<PathBuf>,
-    pub model: Choice,
-    /// How many tokens of a prompt may be about the project.
-    pub budget: usize,
-    pub dry_run: bool,
-}
 
 /// How a project was fitted to the budget.
 #[derive(Serialize)]
@@ -79,20 +74,12 @@ impl From<Prompt> for Unsent {
     }
 }
 
-impl Request {
-    /// A command for the same project and model, to print as a fix.
-    fn command(&self, words: &str) -> String {
-        // A URL with a password or a query may hold a key.
-        let base_url = self.model.base_url.as_ref().filter(|url| !url.contains(['@', '?']));
-        let model = self.model.model.as_ref().filter(|_| base_url == self.model.base_url.as_ref());
-        let flags = [("model", model), ("base-url", base_url)].into_iter();
-        let flags =
-            flags.filter_map(|(flag, value)| Some(format!(" --{flag} {}", shell_quote(value?))));
-        command(words, self.dir.as_deref()) + &flags.collect::<String>()
-    }
+/// The project, which has skills or records before it has a lock.
+fn locate(dir: Option<&Path>) -> Result<Project> {
+    Project::locate_by(dir, &[records::FOLDER, SKILLS_SOURCE])
 }
 
-fn command(words: &str, dir: Option<&std::path::Path>) -> String {
+fn command(words: &str, dir: Option<&Path>) -> String {
     let dir = dir.map(|dir| format!(" --dir {}", shell_quote(&dir.to_string_lossy())));
     format!("skillctl {words}{}", dir.unwrap_or_default())
 }

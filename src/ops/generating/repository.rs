@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use serde::Serialize;
 
-use super::git::Git;
+use super::git::Checkout;
 use crate::config::{SKILLS_SOURCE, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::records::{self, Snapshot};
@@ -51,7 +51,7 @@ enum Unfit {
 pub struct Repository<'a> {
     project: &'a Project,
     pub history: History,
-    pub git: Git<'a>,
+    pub git: Checkout<'a>,
 }
 
 impl<'a> Repository<'a> {
@@ -60,7 +60,7 @@ impl<'a> Repository<'a> {
             let message = format!("{} does not exist", project.root.display());
             return Err(Diagnostic::error("no-project", message).into());
         }
-        Ok(Self { project, history: read_history(project)?, git: Git(&project.root) })
+        Ok(Self { project, history: read_history(project)?, git: Checkout(&project.root) })
     }
 
     /// The paths that git does not ignore, without those that the installer wrote.

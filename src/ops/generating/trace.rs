@@ -5,11 +5,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::inventory::{OwnSkill, own_skills, unknown};
+use super::locate;
 use super::repository::Repository;
 use super::store::Store;
 use crate::diagnostic::Result;
 use crate::generate::records::{Generation, SkillName};
-use crate::project::Project;
 use crate::tree::RelPath;
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ pub struct Trace {
 
 /// Fails with `unknown-skill` when the project has neither the source of `skill` nor records of it.
 pub fn trace(dir: Option<&Path>, skill: &str) -> Result<Trace> {
-    let project = Project::locate(dir, false)?;
+    let project = locate(dir)?;
     let store = Store(&project);
     let (skills, generated) =
         (own_skills(&project, &Repository::open(&project)?)?, store.generated()?);

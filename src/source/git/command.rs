@@ -1,4 +1,4 @@
-//! Running the system's git: with the user's credentials and proxy, and nothing of their repository.
+//! Running the system's git: with the user's credentials and proxy, and only where it is told to.
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
@@ -12,13 +12,15 @@ use crate::source::spec::{Address, Login, without_credentials};
 /// The name under which a command knows the repository that it fetches from.
 pub const REMOTE: &str = "skillctl";
 
-/// What git sets for its hooks, and would aim our commands at the user's repository.
-const REPOSITORY_VARIABLES: [&str; 14] = [
+/// What git sets for its hooks, and would aim our commands at another repository or other files.
+const REPOSITORY_VARIABLES: [&str; 16] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
     "GIT_CONFIG",
     "GIT_DIR",
+    "GIT_GLOB_PATHSPECS",
     "GIT_GRAFT_FILE",
+    "GIT_ICASE_PATHSPECS",
     "GIT_IMPLICIT_WORK_TREE",
     "GIT_INDEX_FILE",
     "GIT_INTERNAL_SUPER_PREFIX",
@@ -52,18 +54,18 @@ pub type Outcome<T> = Result<T, String>;
 pub struct Git(Command);
 
 impl Git {
+    /// A command for the user's own repository: the one that `folder` is in, if any.
+    pub fn within(folder: &Path) -> Self {
+        Self::aimed("-C", folder)
+    }
+
     /// A command that knows no remote, and so cannot fetch what a partial repository lacks.
-    pub fn local(repository: &Path) -> Self {
-        let mut git = Self(Command::new("git"));
-        for name in REPOSITORY_VARIABLES {
-            git.0.env_remove(name);
-        }
-        git.0.arg("--git-dir").arg(repository);
-        SETTINGS.iter().fold(git, Self::set)
+    pub(super) fn local(repository: &Path) -> Self {
+        Self::aimed("--git-dir", repository)
     }
 
     /// A command for which [`REMOTE`] is `address`. Nothing of that is stored in the repository.
-    pub fn remote(repository: &Path, address: &Address) -> Self {
+    pub(super) fn remote(repository: &Path, address: &Address) -> Self {
         let mut git = Self::local(repository)
             .set(format!("remote.{REMOTE}.url={address}"))
             .set(format!("remote.{REMOTE}.promisor=true"))
@@ -82,6 +84,15 @@ impl Git {
         // The empty value drops the user's helpers for this origin, which would store the token.
         let helper = format!("credential.{}.helper=", url.origin().ascii_serialization());
         git.set(&helper).set(helper + CREDENTIAL_HELPER)
+    }
+
+    fn aimed(option: &str, place: &Path) -> Self {
+        let mut git = Self(Command::new("git"));
+        for name in REPOSITORY_VARIABLES {
+            git.0.env_remove(name);
+        }
+        git.0.arg(option).arg(place);
+        SETTINGS.iter().fold(git, Self::set)
     }
 
     fn set(mut self, setting: impl AsRef<str>) -> Self {

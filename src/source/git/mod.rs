@@ -8,6 +8,7 @@ mod refs;
 mod remote;
 mod store;
 
+pub use command::Git;
 use remote::Remote;
 use store::Commit;
 

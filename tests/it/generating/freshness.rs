@@ -157,3 +157,17 @@ fn a_later_commit_does_not_hide_a_cited_file_that_was_deleted() {
     sandbox.remove("src/pay.ts").append(PAYING, "Create `src/example.ts`.").commit(".");
     sandbox.run("freshness").ok().says("deleted before its last commit: src/pay.ts\n");
 }
+
+#[test]
+fn finding_no_skills_is_not_a_pass() {
+    let sandbox = shop();
+    sandbox.run("freshness").exits(2).says("has no skills of its own");
+    assert_eq!(sandbox.run("freshness --json").json()["ok"], false);
+}
+
+#[test]
+fn git_variables_of_the_caller_change_no_answer() {
+    let mut sandbox = with_hand_written();
+    sandbox.env("GIT_ICASE_PATHSPECS", 1).env("GIT_GLOB_PATHSPECS", 1).env("GIT_DIR", "nowhere");
+    assert_eq!(verdict(&sandbox, "paying"), "fresh");
+}

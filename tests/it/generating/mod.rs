@@ -5,6 +5,7 @@ mod commands;
 mod enriching;
 mod facts;
 mod freshness;
+mod locating;
 mod providers;
 mod records;
 mod refusals;

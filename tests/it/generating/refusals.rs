@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::sync::mpsc;
 
 use super::script::{says, usual};
-use super::{CONSTITUTION, TESTING, analysed, shop_with_model};
+use super::{CONSTITUTION, TESTING, analysed, shop, shop_with_model};
 
 #[test]
 fn without_an_analysis_it_prints_the_command_that_makes_one() {
@@ -86,4 +86,20 @@ fn a_folder_that_groups_other_skills_does_not_become_one() {
         .says("would hide");
     assert!(script.take().is_empty() && !sandbox.exists(TESTING));
     sandbox.run("analyze").ok().says("Proposed 1 skill");
+}
+
+#[test]
+fn analyze_is_a_fix_only_with_a_model_and_then_keeps_its_limits() {
+    let sandbox = shop();
+    assert!(sandbox.run("generate").exits(2).says("pass `--model`").fixes().is_empty());
+    let flags = "--model openai:a --base-url http://127.0.0.1:1 --timeout 9 --budget 900";
+    let refusal = sandbox.run(&format!("generate {flags}")).exits(2);
+    assert_eq!(refusal.fixes()[0], format!("skillctl analyze {flags}"));
+}
+
+#[test]
+fn an_empty_model_file_is_told_what_it_lacks() {
+    let sandbox = shop();
+    sandbox.write("../home/.config/skillctl/model.json", "");
+    sandbox.run("analyze").exits(2).says("model.json:1").says("an object with a `model`");
 }

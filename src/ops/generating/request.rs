@@ -1,0 +1,51 @@
+//! What `analyze` and `generate` are both told, and how to tell `analyze` the same again.
+
+use std::path::PathBuf;
+
+use super::command;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::generate::budget::DEFAULT_BUDGET;
+use crate::model::{Choice, Selection, how_to_choose};
+use crate::text::words::shell_quote;
+
+pub struct Request {
+    pub dir: Option<PathBuf>,
+    pub model: Choice,
+    /// How many tokens of a prompt may be about the project.
+    pub budget: usize,
+    pub dry_run: bool,
+}
+
+impl Request {
+    pub(super) fn selection(&self) -> Result<Option<Selection>> {
+        Ok(self.model.select()?.map(Selection::with_budget))
+    }
+
+    /// Points to `analyze` as the cure of `problem`. It cures nothing without a model.
+    pub(super) fn cured_by_analysis(&self, problem: Diagnostic) -> Diagnostic {
+        let analyze = command("analyze", self.dir.as_deref());
+        // A URL with a password or a query may hold a key.
+        if self.model.base_url.as_ref().is_some_and(|url| url.contains(['@', '?'])) {
+            return problem.help(format!("run `{analyze}` with the same model and base URL"));
+        }
+        match self.selection() {
+            Ok(Some(_)) => problem.fix(analyze + &self.model_flags()),
+            _ => problem.help(format!("run `{analyze}` and {}", how_to_choose())),
+        }
+    }
+
+    fn model_flags(&self) -> String {
+        let Choice { model, base_url, timeout, max_output } = self.model.clone();
+        let flags = [
+            ("model", model),
+            ("base-url", base_url),
+            ("timeout", timeout.map(|seconds| seconds.to_string())),
+            ("max-output", max_output.map(|tokens| tokens.to_string())),
+            ("budget", (self.budget != DEFAULT_BUDGET).then(|| self.budget.to_string())),
+        ];
+        let spell = |(flag, value): (&str, Option<String>)| {
+            Some(format!(" --{flag} {}", shell_quote(&value?)))
+        };
+        flags.into_iter().filter_map(spell).collect()
+    }
+}
