@@ -6,7 +6,6 @@ mod restore;
 mod verify;
 mod zip;
 
-pub use checksum::exact_digest;
 pub use manifest::{
     DESCRIBING_KEYS, Distribution, MANIFEST, Manifest, Organization, promises_checksum,
     read_manifest,

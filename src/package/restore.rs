@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::config::{Registry, Rewrite};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Skill;
-use crate::plan::Destination;
+use crate::plan::{Destination, Spelling};
 use crate::skill::is_skill_file;
 use crate::text::Edit;
 use crate::text::frontmatter::Frontmatter;
@@ -111,20 +111,10 @@ impl<'a> Restorer<'a> {
         let aim = self.place(&named).map_or(named, |(_, place)| place);
         let (folder, start) = (place.parent(), link.destination.start);
         (destination.resolve(&folder).as_ref() != Some(&aim)).then(|| {
-            let respelt = spell(&aim, &folder, destination.written);
+            let respelt = destination.respell(&folder, &aim, Spelling::AsWritten);
             Edit::replace(start..start + destination.written.len(), respelt)
         })
     }
-}
-
-/// The way from `folder` to `aim`, with the `./` and the trailing slash of the `written` one.
-fn spell(aim: &RelPath, folder: &RelPath, written: &str) -> String {
-    let escape =
-        |c: char| if " ()<>#?%|\"'&".contains(c) { format!("%{:02X}", c as u8) } else { c.into() };
-    let way: String = aim.steps_from(folder).join("/").chars().map(escape).collect();
-    let wants_dot = way.is_empty() || (written.starts_with("./") && !way.starts_with(".."));
-    let wants_slash = written.ends_with('/') && !way.is_empty();
-    [if wants_dot { "./" } else { "" }, &way, if wants_slash { "/" } else { "" }].concat()
 }
 
 /// A collection's skill keeps the prefix that tells it from the others. The lock is untrusted, so

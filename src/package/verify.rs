@@ -66,7 +66,9 @@ pub fn verify(tree: &Tree) -> Result<Verification> {
     let changes = manifest.get(FILES_KEY).map(|listed| changed_files(tree, listed)).transpose()?;
 
     let mut diagnostics = faults.clone();
-    if checksum.status == Status::Fail && is_readable {
+    // Naming the files that changed says more than two checksums do.
+    let is_explained = changes.as_ref().is_some_and(|changes| !changes.is_empty());
+    if checksum.status == Status::Fail && is_readable && !is_explained {
         let message = match &checksum.expected {
             Some(expected) => {
                 format!("the checksum of the files is {}, not {expected}", checksum.actual)

@@ -29,7 +29,7 @@ use std::collections::BTreeMap;
 use bundle::Bundle;
 pub use collection::LoadedCollection;
 pub use desired::{Desired, Role, Wanted};
-pub use destination::Destination;
+pub use destination::{Destination, Spelling};
 use links::Places;
 pub use propagation::Renames;
 use references::Catalog;

@@ -1,17 +1,18 @@
 //! A folder on this machine as a source, read as it is now.
 
 use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::UNAVAILABLE;
 use super::intake;
-use super::store::{Node, ODD_NAME, SPECIAL, Store, is_litter};
+use super::store::{Node, ODD_NAME, SPECIAL, Store, is_litter, printable};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::tree::{Digest, File, RelPath};
 use crate::{limits, paths};
@@ -24,15 +25,24 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => Ok(Self { root: paths::physical(path) }),
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(cause).cannot("read", path)
-            }
+            Err(cause) if cause.kind() != NotFound => Err(cause).cannot("read", path),
             _ => Err(Diagnostic::error(
                 UNAVAILABLE,
                 format!("there is no folder {}", path.display()),
             )
             .into()),
         }
+    }
+
+    /// The path and kind of an `entry` that was found below `folder`.
+    fn describe(&self, entry: &DirEntry, folder: &RelPath) -> Result<(RelPath, Node)> {
+        let below_root = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
+        Ok(match RelPath::from_native(below_root) {
+            Some(path) if entry.file_type().is_file() => (path, Node::File),
+            Some(path) if entry.file_type().is_symlink() => (path, self.link(entry.path())?),
+            Some(path) => (path, SPECIAL),
+            None => (folder.join(printable(&entry.relative_path().to_string_lossy())), ODD_NAME),
+        })
     }
 
     fn link(&self, link: &Path) -> Result<Node> {
@@ -53,56 +63,27 @@ impl Store for Folder {
             Ok(metadata) if metadata.is_dir() => Node::Folder,
             Ok(metadata) if metadata.is_symlink() => self.link(&path)?,
             Ok(_) => SPECIAL,
-            Err(cause)
-                if matches!(
-                    cause.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                return Ok(None);
-            }
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => return Ok(None),
             Err(cause) => return Err(cause).cannot("read", &path),
         }))
     }
 
     fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
         let top = folder.under(&self.root);
-        let entries =
-            WalkDir::new(&top).min_depth(1).max_depth(limits::FOLDER_DEPTH + 2).into_iter();
+        let entries = WalkDir::new(&top).min_depth(1).max_depth(limits::FOLDER_DEPTH + 2);
+        let is_wanted = |entry: &DirEntry| !entry.file_name().to_str().is_some_and(is_litter);
         let mut nodes = Vec::new();
-        for entry in
-            entries.filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_litter))
-        {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let path = error.path().unwrap_or(&top).to_owned();
-                    return Err(error
-                        .into_io_error()
-                        .unwrap_or_else(|| io::Error::other("a loop of links")))
-                    .cannot("read", &path);
-                }
-            };
-            let kind = entry.file_type();
-            if kind.is_dir() && entry.depth() <= limits::FOLDER_DEPTH {
-                continue;
+        for entry in entries.into_iter().filter_entry(is_wanted) {
+            let entry = entry.or_else(|error| {
+                let path = error.path().unwrap_or(&top).to_owned();
+                let cause = error.into_io_error();
+                Err(cause.unwrap_or_else(|| io::Error::other("a loop of links")))
+                    .cannot("read", &path)
+            })?;
+            // A folder that is too deep is kept, so that the listing reports it.
+            if !entry.file_type().is_dir() || entry.depth() > limits::FOLDER_DEPTH {
+                nodes.push(self.describe(&entry, folder)?);
             }
-            nodes.push(
-                match RelPath::from_native(
-                    entry.path().strip_prefix(&self.root).unwrap_or(entry.path()),
-                ) {
-                    Some(path) if kind.is_file() => (path, Node::File),
-                    Some(path) if kind.is_symlink() => (path, self.link(entry.path())?),
-                    Some(path) => (path, SPECIAL),
-                    None => {
-                        let shown = entry
-                            .relative_path()
-                            .to_string_lossy()
-                            .replace(|c: char| c == '\\' || c.is_control(), "?");
-                        (folder.join(shown), ODD_NAME)
-                    }
-                },
-            );
             if nodes.len() > limits::FILES {
                 break;
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::store::{Node, ODD_NAME, Store};
+use super::store::{Node, ODD_NAME, Store, printable};
 use crate::diagnostic::Result;
 use crate::tree::{File, PathMap, RelPath, Tree};
 
@@ -26,7 +26,7 @@ impl<T> Index<T> {
         match RelPath::parse(&text) {
             Ok(path) if path.as_str().as_bytes() == name => self.0.insert(path, item),
             _ => {
-                let shown = text.replace(|c: char| c == '\\' || c.is_control(), "?");
+                let shown = printable(&text);
                 let steps = shown.split('/').map(|step| if step == ".." { "?" } else { step });
                 let path = RelPath::root().resolve(steps).filter(|path| !path.is_root());
                 path.and_then(|path| self.0.insert(path, Item::Other(ODD_NAME)))

@@ -14,6 +14,7 @@ pub enum Node {
     Unusable(&'static str),
 }
 
+pub const DANGLING: Node = Node::Unusable("a link to nothing");
 pub const SPECIAL: Node = Node::Unusable("a pipe, socket or device");
 pub const ODD_NAME: Node = Node::Unusable("a name that not every system can hold");
 
@@ -33,4 +34,9 @@ pub fn is_litter(name: &str) -> bool {
     const LITTER: [&str; 6] =
         [".git", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"];
     name.starts_with("._") || LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+}
+
+/// How an [`ODD_NAME`] is shown.
+pub fn printable(name: &str) -> String {
+    name.replace(|c: char| c == '\\' || c.is_control(), "?")
 }

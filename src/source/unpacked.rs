@@ -36,6 +36,13 @@ impl Unpacked {
                     problems: warnings,
                 })
             }
+            Spec::Local(path) if path.is_dir() => {
+                let error =
+                    Diagnostic::error(UNAVAILABLE, format!("`{name}` is a folder, not a package"));
+                Err(error
+                    .help("`skillctl validate` checks a folder, and `skillctl package` packs it")
+                    .into())
+            }
             _ => Err(no_archive().into()),
         }
     }

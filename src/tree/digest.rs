@@ -22,6 +22,26 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
+    /// [`Digest::exact`] in constant memory.
+    pub fn exact_stream(reader: impl Read) -> io::Result<Self> {
+        Self::exact_joined([Ok(reader)])
+    }
+
+    /// [`Digest::exact_stream`] of all `parts` in a row, each opened only when its turn comes.
+    pub fn exact_joined(
+        parts: impl IntoIterator<Item = io::Result<impl Read>>,
+    ) -> io::Result<Self> {
+        let (mut hasher, mut chunk) = (Sha256::new(), Vec::new());
+        for part in parts {
+            let mut part = part?;
+            while part.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? > 0 {
+                hasher.update(&chunk);
+                chunk.clear();
+            }
+        }
+        Ok(Self(hasher.finalize().into()))
+    }
+
     /// Like [`Digest::exact`], but reads CRLF in text as LF, so that a Windows checkout is equal.
     pub fn of_content(bytes: &[u8]) -> Self {
         let mut hasher = Sha256::new();
@@ -128,6 +148,13 @@ mod tests {
         let mut bytes = vec![b'a'; CHUNK_BYTES as usize - 1];
         bytes.extend(b"\r\nb\r");
         assert_eq!(Digest::of_content_stream(&bytes[..]).unwrap(), Digest::of_content(&bytes));
+    }
+
+    #[test]
+    fn parts_are_joined_with_nothing_between() {
+        let parts = [vec![b'a'; CHUNK_BYTES as usize + 1], vec![], b"\r\n".to_vec()];
+        let joined = Digest::exact_joined(parts.iter().map(|part| Ok(&part[..])));
+        assert_eq!(joined.unwrap(), Digest::exact(&parts.concat()));
     }
 
     #[test]

@@ -18,6 +18,9 @@ Examples:
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
+    /// Say what `prune` would remove, and remove nothing
+    #[arg(long, global = true)]
+    dry_run: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -34,18 +37,16 @@ enum Action {
         /// Remove everything
         #[arg(long, conflicts_with = "older_than")]
         all: bool,
-        /// Say what would be removed, and remove nothing
-        #[arg(long)]
-        dry_run: bool,
     },
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     Ok(match args.action {
         None | Some(Action::List) => ui.show(&cache::list()?),
-        Some(Action::Prune { older_than, all, dry_run }) => {
-            ui.show(&cache::prune(&Prune { keep_days: (!all).then_some(older_than), dry_run })?)
-        }
+        Some(Action::Prune { older_than, all }) => ui.show(&cache::prune(&Prune {
+            keep_days: (!all).then_some(older_than),
+            dry_run: args.dry_run,
+        })?),
     })
 }
 

@@ -9,7 +9,7 @@ use crate::cli::ui::{Exit, Present, Ui};
 use crate::ops::distributing::info::{self, PackageInfo, ProjectInfo, SkillInfo};
 use crate::ops::generating;
 use crate::project::Project;
-use crate::text::words::count;
+use crate::text::words::{count, shell_quote};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -102,7 +102,8 @@ impl Present for ProjectInfo {
                 Some(true) => format!("{source} has what is installed"),
                 Some(false) => format!("{source} has {pin}, which is not installed"),
                 None => {
-                    format!("{source} has no pin; `skillctl check --source` compares its files")
+                    let check = format!("skillctl check --source {}", shell_quote(source));
+                    format!("{source} has no pin; `{check}` compares its files")
                 }
             });
         }
@@ -133,6 +134,7 @@ fn plain(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
         Value::Object(fields) => fields.iter().map(field).collect::<Vec<_>>().join("; "),
+        Value::Null => String::new(),
         other => other.to_string(),
     }
 }

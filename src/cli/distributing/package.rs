@@ -69,22 +69,22 @@ enum LayoutFlag {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Manifest")]
 struct ManifestArgs {
-    /// [default: from package.json, or kb-package]
+    /// The package's name [default: from package.json, or kb-package]
     #[arg(long)]
     name: Option<String>,
-    /// [default: from package.json, or 1.0.0]
+    /// Its version [default: from package.json, or 1.0.0]
     #[arg(long, value_name = "VERSION")]
     pkg_version: Option<String>,
-    /// [default: from package.json]
+    /// What it is for [default: from package.json]
     #[arg(long, value_name = "TEXT")]
     description: Option<String>,
-    /// [default: git's user.name]
+    /// Who made it [default: git's user.name]
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
     /// Words to find it by, with commas between
     #[arg(long, value_delimiter = ',')]
     tags: Vec<String>,
-    /// [default: from package.json, or MIT]
+    /// Its license [default: from package.json, or MIT]
     #[arg(long)]
     license: Option<String>,
 }

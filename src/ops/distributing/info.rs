@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::project::{Project, read_history};
 use crate::skill::find_skills;
 use crate::source::{Source, Spec, Unpacked, is_archive_name};
-use crate::text::words::suggest;
+use crate::text::words::{shell_quote, suggest};
 use crate::tree::{Digest, RelPath};
 
 const OWN_SOURCE: &str = ".";
@@ -72,14 +72,13 @@ pub fn names_package(word: &str) -> bool {
 }
 
 pub fn of_package(package: &str, offline: bool, progress: &dyn Progress) -> Result<PackageInfo> {
-    let current = paths::current_folder()?;
-    let spec = Spec::parse(package, &current)?;
+    let spec = Spec::parse(package, &paths::current_folder()?)?;
     let Unpacked { tree, digest, .. } = Unpacked::open(&spec, super::newest(offline, progress))?;
-    let package = spec.saved(Some(&current));
+    let package = super::shown(package, &spec);
     let missing = Diagnostic::error("invalid-manifest", format!("{package} has no {MANIFEST}"))
         .help("`skillctl add SOURCE --list` shows the skills of any archive");
-    let mut manifest = read_manifest(tree.get(MANIFEST).ok_or(missing)?)?;
-    manifest.retain(|key, _| DESCRIBING_KEYS.contains(&key.as_str()));
+    let mut written = read_manifest(tree.get(MANIFEST).ok_or(missing)?)?;
+    let manifest = DESCRIBING_KEYS.iter().filter_map(|key| written.remove_entry(*key)).collect();
     let skills = find_skills(tree.keys()).into_keys().collect();
     Ok(PackageInfo { package, manifest, skills, files: tree.len() - 1, digest })
 }
@@ -125,8 +124,13 @@ pub fn of_skill(project: &Project, name: &str) -> Result<SkillInfo> {
     let by_short = || lock.skills.iter().find(|(_, skill)| skill.short == name);
     let found = lock.skills.iter().find(|(_, skill)| skill.name == name).or_else(by_short);
     let (folder, skill) = found.ok_or_else(|| {
-        Diagnostic::error("unknown-skill", format!("no skill `{name}` is installed"))
-            .help(suggest(name, lock.skills.values().map(|skill| skill.name.as_str())))
+        let error = Diagnostic::error("unknown-skill", format!("no skill `{name}` is installed"));
+        if Path::new(name).is_dir() {
+            let as_project = format!("skillctl info --dir {}", shell_quote(name));
+            error.help("a project's folder is given with `--dir`").fix(as_project)
+        } else {
+            error.help(suggest(name, lock.skills.values().map(|skill| skill.name.as_str())))
+        }
     })?;
     let locked = lock.sources.get(source_name(skill));
     // The project's own `.skills` lie over the knowledge base.

@@ -4,6 +4,7 @@ pub mod cache;
 mod contents;
 pub mod info;
 mod metadata;
+mod output;
 mod package;
 mod verify;
 
@@ -13,10 +14,15 @@ pub use package::{PackageReport, Packaging, package};
 pub use verify::{VerifyReport, verify};
 
 use crate::progress::Progress;
-use crate::source::{Fetch, Network};
+use crate::source::{Fetch, Network, Spec};
 
 /// The newest content, whatever its manifest says: judging that is the caller's business.
 fn newest(offline: bool, progress: &dyn Progress) -> Fetch<'_> {
     let network = if offline { Network::Offline } else { Network::Allowed };
     Fetch { pin: None, network, skip_verify: true, progress }
+}
+
+/// A package's name in a report: a path as it was typed, and a URL without its credentials.
+fn shown(typed: &str, spec: &Spec) -> String {
+    if spec.is_local() { typed.to_owned() } else { spec.saved(None) }
 }

@@ -1,16 +1,15 @@
 //! `package`: gather, validate, seal with a manifest, write.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::contents::{Contents, Layout, gather};
 use super::metadata::{Metadata, creation_time};
-use crate::diagnostic::{Diagnostic, IoContext, Result, any_error};
+use super::output;
+use crate::diagnostic::{Diagnostic, Result, any_error};
 use crate::ops::authoring::{self, Checks, Side};
-use crate::package::{Manifest, exact_digest, write_zip};
+use crate::package::Manifest;
 use crate::paths;
 use crate::progress::{Progress, Silent};
 use crate::project::Project;
@@ -18,9 +17,6 @@ use crate::skill::find_skills;
 use crate::source::{Fetch, Source, Spec};
 use crate::tree::{Digest, RelPath};
 use crate::validate;
-
-const FOLDER: &str = "dist";
-const FILE: &str = "kb-package.zip";
 
 pub struct Packaging {
     /// By default, the current project.
@@ -60,7 +56,7 @@ pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageRe
     };
     let fetch = Fetch { skip_verify: false, ..super::newest(request.offline, progress) };
     let mut source = Source::open(&spec, fetch)?.enter_path();
-    let output = output_path(request.output.as_deref())?;
+    let output = output::choose(request.output.as_deref())?;
     let (layout, mut diagnostics) = validate(request)?;
     let Contents { settings, mut tree, registries, diagnostics: missing } =
         gather(&source, layout, request)?;
@@ -75,8 +71,12 @@ pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageRe
     }
     let root = if let Spec::Local(root) = spec { Some(root) } else { None };
     if let Some(root) = &root {
-        let earlier = [&output, &sidecar(&output)].map(|path| paths::physical(&current.join(path)));
+        let earlier =
+            [&output, &output::sidecar(&output)].map(|path| paths::physical(&current.join(path)));
         tree.retain(|path, _| !earlier.contains(&path.under(root)));
+        let holder =
+            registries.iter().find(|registry| earlier[0].starts_with(registry.under(root)));
+        diagnostics.extend(holder.map(|registry| output_in_registry(&output, registry)));
     }
     diagnostics.append(&mut source.warnings);
 
@@ -85,8 +85,7 @@ pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageRe
     let content_checksum = manifest.seal(&mut tree)?;
     let mut digest = None;
     if !request.dry_run && !any_error(&diagnostics) {
-        replace(&output, |file| write_zip(&tree, created, file))?;
-        digest = Some(write_sidecar(&output)?);
+        digest = Some(output::write(&output, &tree, created)?);
     }
     let skills = find_skills(&files).len();
     Ok(PackageReport {
@@ -123,44 +122,10 @@ fn validate(request: &Packaging) -> Result<(Layout, Vec<Diagnostic>)> {
     }
 }
 
-/// An earlier package is replaced, and no other file is.
-fn output_path(given: Option<&Path>) -> Result<PathBuf> {
-    let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(['/', '\\']);
-    let path = match given {
-        Some(path) if is_folder(path) => path.join(FILE),
-        Some(path) => path.to_owned(),
-        None => Path::new(FOLDER).join(FILE),
-    };
-    if path.exists() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
-        let error =
-            Diagnostic::error("usage", "this file exists and is no .zip, so it is not replaced");
-        return Err(error.in_file(path.display()).help("choose another `--output`").into());
-    }
-    Ok(path)
-}
-
-fn sidecar(package: &Path) -> PathBuf {
-    package.with_added_extension("sha256")
-}
-
-/// In the form that `sha256sum --check` reads.
-fn write_sidecar(package: &Path) -> Result<Digest> {
-    let digest = fs::File::open(package).and_then(exact_digest).cannot("read", package)?;
-    let name = package.file_name().unwrap_or_default().display();
-    replace(&sidecar(package), |mut file| writeln!(file, "{}  {name}", digest.hex()))?;
-    Ok(digest)
-}
-
-/// Writes beside `path` and renames, so that a failure leaves what was there.
-fn replace(path: &Path, write: impl FnOnce(&fs::File) -> io::Result<()>) -> Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    fs::create_dir_all(&folder).cannot("create", &folder)?;
-    // `create_new` gives the usual permissions, where a temporary file's are private.
-    let staged = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path));
-    let written = staged.and_then(|staged| {
-        write(staged.as_file())?;
-        staged.as_file().sync_all()?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
-    });
-    written.cannot("write", path)
+fn output_in_registry(output: &Path, registry: &RelPath) -> Diagnostic {
+    let message =
+        format!("it lies in `{registry}`, so installs and other packages will include it");
+    Diagnostic::warning("usage", message)
+        .in_file(output.display())
+        .help("choose another `--output`")
 }

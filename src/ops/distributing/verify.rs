@@ -22,8 +22,7 @@ pub struct VerifyReport {
 }
 
 pub fn verify(package: &str, offline: bool, progress: &dyn Progress) -> Result<VerifyReport> {
-    let current = paths::current_folder()?;
-    let spec = Spec::parse(package, &current)?;
+    let spec = Spec::parse(package, &paths::current_folder()?)?;
     let (checks, diagnostics) = match Unpacked::open(&spec, super::newest(offline, progress)) {
         Ok(Unpacked { tree, problems, .. }) => {
             let Verification { checks, diagnostics } = package::verify(&tree)?;
@@ -33,7 +32,7 @@ pub fn verify(package: &str, offline: bool, progress: &dyn Progress) -> Result<V
         Err(error) => return Err(error),
     };
     Ok(VerifyReport {
-        package: spec.saved(Some(&current)),
+        package: super::shown(package, &spec),
         timestamp: format!("{:.3}", Timestamp::now()),
         checks,
         overall: Status::of(!diagnostics.iter().any(Diagnostic::is_error)),

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::skill::is_skill_file;
 use crate::source::index::{Index, Item};
 use crate::source::intake::{check_count, check_listing, check_unpacked, past_limit};
-use crate::source::store::{Node, SPECIAL, is_litter};
+use crate::source::store::{DANGLING, Node, SPECIAL, is_litter};
 use crate::tree::RelPath;
 
 pub enum Kind {
@@ -24,7 +24,7 @@ pub enum Kind {
 impl Kind {
     pub fn link(target: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
-        target.take(limits::LINK_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        target.take(limits::LINK_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(Self::Link(String::from_utf8_lossy(&bytes).into_owned()))
     }
 }
@@ -56,10 +56,11 @@ impl Entries {
             Kind::Folder => return Ok(()),
             _ if name.is_empty() => return Ok(()),
             Kind::File(packed) => Item::File(packed),
+            Kind::Link(target) if target.len() as u64 > limits::LINK_BYTES => Item::Other(DANGLING),
             Kind::Link(target) => Item::Other(Node::Link(target)),
             Kind::HardLink(target) => {
                 let earlier = self.index.0.get(&*String::from_utf8_lossy(&normal(&target)?));
-                earlier.cloned().unwrap_or(Item::Other(Node::Unusable("a link to nothing")))
+                earlier.cloned().unwrap_or(Item::Other(DANGLING))
             }
             Kind::Special => Item::Other(SPECIAL),
         };

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits;
 use crate::source::cache::{Entry, not_cached};
 use crate::source::index::{Index, Item};
-use crate::source::store::{Node, Store};
+use crate::source::store::{DANGLING, Node, Store};
 use crate::source::{FETCH_FAILED, Pin, intake};
 use crate::tree::{File, RelPath};
 
@@ -54,7 +54,7 @@ impl Commit {
         for (path, target) in links.into_iter().zip(targets) {
             let node = match target.text().filter(|text| text.len() as u64 <= limits::LINK_BYTES) {
                 Some(target) => Node::Link(target.to_owned()),
-                None => Node::Unusable("a link to nothing"),
+                None => DANGLING,
             };
             self.index.0.insert(path, Item::Other(node));
         }

@@ -64,9 +64,9 @@ impl<'a> Client<'a> {
             let Some(pause) = cause.pause(attempt) else {
                 return Err(Failure { url: without_credentials(url.as_str()), cause });
             };
-            self.progress.step(&format!("Trying again: {cause}"));
-            std::thread::sleep(pause);
             attempt += 1;
+            self.progress.step(&format!("Trying again ({attempt} of {ATTEMPTS}): {cause}"));
+            std::thread::sleep(pause);
         }
     }
 

@@ -168,3 +168,15 @@ fn a_skill_file_is_no_archive_and_stands_for_its_folder() {
     sandbox.skill("../pdf", "Read.").write("../pdf/a.txt", "a").run("add ../pdf/SKILL.md").ok();
     assert_eq!(sandbox.list(".claude/skills/pdf"), ["SKILL.md", "a.txt"]);
 }
+
+#[test]
+fn a_link_that_is_too_long_is_left_out_and_not_cut_short() {
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(kb_zip("One."))).unwrap();
+    // Its first 4 KiB name a file that exists.
+    let target = "./".repeat(2044) + "SKILL.md.old";
+    zip.add_symlink(".skills/next/long", target, SimpleFileOptions::default()).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("../kb.zip", zip.finish().unwrap().into_inner());
+    sandbox.run("install --source ../kb.zip").ok().says("a link to nothing");
+    assert_eq!(sandbox.list(".claude/skills/pair-next"), ["SKILL.md"]);
+}

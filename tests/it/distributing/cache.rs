@@ -55,6 +55,7 @@ fn prune_spares_what_is_recent_pinned_or_in_use() {
     sandbox.write(&format!("{CACHE}/staging/run-killed/source"), "https://example.com/kb.zip");
     sandbox.run("cache").ok().says("unfinished").says(&pin(&sandbox)[..12]);
     sandbox.run("cache prune --all --dry-run").ok().says("Would remove 3 downloads");
+    sandbox.run("kb-cache --dry-run prune").ok().says("Would remove 1 download");
     sandbox.run("cache prune").ok().says("Removed 1 download");
     sandbox.run("cache prune --older-than 0").ok().says("Removed 1 download");
     sandbox.run("check --strict").ok();

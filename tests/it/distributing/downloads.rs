@@ -36,7 +36,10 @@ fn passing_failures_are_tried_again() {
         _ => Reply::new(404, ""),
     });
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("install --source {}/kb.zip", server.url)).ok().says("was cut");
+    sandbox
+        .run(&format!("install --source {}/kb.zip", server.url))
+        .ok()
+        .says("(2 of 4): the connection was cut");
     assert!(sandbox.exists(NEXT));
 }
 

@@ -91,7 +91,9 @@ fn any_change_to_a_package_is_found() {
         report
     };
     rezip(&sandbox, |files| files.get_mut("AGENTS.md").unwrap().push('!'));
-    failed("checksum");
+    let report = failed("checksum");
+    assert_eq!(report["package"], "changed.zip");
+    assert_eq!(report["diagnostics"].as_array().unwrap().len(), 1);
     sandbox.run("install --source changed.zip").exits(2).says("AGENTS.md").says("--skip-verify");
     sandbox.run("install --source changed.zip --skip-verify").ok();
     sandbox.run("check --strict").ok();
@@ -173,4 +175,38 @@ fn info_shows_sources_pins_and_where_a_skill_came_from() {
     sandbox.run("info --source '../kb#main'").ok().says("has what is installed");
     sandbox.commit("../kb");
     sandbox.run("info --source '../kb#main'").ok().says("which is not installed");
+}
+
+#[test]
+fn restored_links_keep_their_escapes() {
+    let sandbox = with_kb();
+    sandbox.skill("../kb/.skills/deep/one", "See [it](../../next/caf%C3%A9%20(1).txt).");
+    sandbox.write("../kb/.skills/next/café (1).txt", "Menu.");
+    sandbox.run("install --source ../kb").ok();
+    sandbox.run("package").ok();
+    let path = ".skills/deep/one/SKILL.md";
+    assert_eq!(unzip(&sandbox, PACKAGE)[path], sandbox.read(&format!("../kb/{path}")));
+}
+
+#[test]
+fn a_package_written_into_a_registry_is_warned_of() {
+    let sandbox = with_kb();
+    sandbox.run("package ../kb -o ../kb/.skills/kb.zip").ok().says("it lies in `.skills`");
+}
+
+#[test]
+fn a_folder_in_place_of_a_package_is_explained() {
+    let sandbox = installed();
+    sandbox.run("verify ../kb").exits(2).says("is a folder, not a package");
+    sandbox.run("info .").exits(2).says("skillctl info --dir .");
+    sandbox.run("info --dir . --source ../kb").ok().says("`skillctl check --source ../kb`");
+    sandbox.run("check --source ../kb").ok();
+}
+
+#[test]
+fn info_gives_a_manifest_s_keys_in_one_order_and_no_null() {
+    let sandbox = Sandbox::new();
+    let manifest = br#"{"version": "2", "author": null, "name": "a"}"#;
+    sandbox.write("a.zip", zip_of(&[("manifest.json", manifest)]));
+    sandbox.run("info a.zip").ok().says("name      a\nversion   2\ncontents");
 }

@@ -1,17 +1,20 @@
 //! Sources that are pinned by a digest: archives on this machine, and whatever was downloaded.
 
+mod published;
+
 use std::fs;
 use std::io::{self, Seek};
 use std::path::Path;
+
+pub use published::{check_local_sidecar, check_sidecar, compare};
 
 use super::archive::Archive;
 use super::cache::{Cache, Entry};
 use super::{Fetch, Network, Pin, Source, Spec, UNAVAILABLE};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::package::{self, exact_digest};
-use crate::text::encoding;
+use crate::package;
+use crate::paths;
 use crate::tree::{Digest, RelPath, Tree};
-use crate::{limits, paths};
 
 /// The archive at `path`, or the cached copy of what it was when it was pinned.
 pub fn open_local(path: &Path, pin: Option<&Pin>, fetch: Fetch<'_>) -> Result<Source> {
@@ -90,7 +93,7 @@ pub fn write_site(tree: &Tree, mut file: &fs::File) -> io::Result<Digest> {
 fn site_digest(tree: &Tree) -> io::Result<Digest> {
     let mut listing = String::new();
     for (path, file) in tree {
-        let digest = exact_digest(file.open()?)?;
+        let digest = Digest::exact_stream(file.open()?)?;
         listing += &format!("{digest} {} {path}\n", u8::from(file.executable));
     }
     Ok(Digest::exact(listing.as_bytes()))
@@ -98,39 +101,7 @@ fn site_digest(tree: &Tree) -> io::Result<Digest> {
 
 /// What `sha256sum` gives for the file at `path`.
 pub fn digest(path: &Path) -> Result<Digest> {
-    fs::File::open(path).and_then(exact_digest).cannot("read", path)
-}
-
-/// Holds the file at `path` against the `.sha256` beside it, if there is one.
-pub fn check_local_sidecar(path: &Path, actual: Digest, name: &str) -> Result<()> {
-    let sidecar = path.with_added_extension("sha256");
-    if !sidecar.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::CONFIG_BYTES) {
-        return Ok(());
-    }
-    check_sidecar(&fs::read(&sidecar).cannot("read", &sidecar)?, actual, name)
-}
-
-/// Takes bare hex, and what `sha256sum`, `shasum --tag` and `Get-FileHash` write. A page that a
-/// server sends in place of a missing file passes.
-pub fn check_sidecar(sidecar: &[u8], actual: Digest, name: &str) -> Result<()> {
-    let text = encoding::decode(sidecar).unwrap_or_default();
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
-    let listed: Vec<Digest> = words.filter_map(Digest::from_hex).collect();
-    match listed.first() {
-        Some(first) if !listed.contains(&actual) && !text.trim_start().starts_with('<') => {
-            compare(actual, *first, name, "the .sha256 beside it")
-        }
-        _ => Ok(()),
-    }
-}
-
-pub fn compare(actual: Digest, expected: Digest, name: &str, witness: &str) -> Result<()> {
-    if actual == expected {
-        return Ok(());
-    }
-    let message = format!("its checksum is {actual}, but {witness} says {expected}");
-    let help = "the file is damaged, or was replaced without its checksum; ask its publisher";
-    Err(Diagnostic::error("checksum", message).in_file(name).help(help).into())
+    fs::File::open(path).and_then(Digest::exact_stream).cannot("read", path)
 }
 
 pub fn shown(spec: &Spec) -> String {

@@ -1,0 +1,57 @@
+//! Where a package goes, and writing it there with its `.sha256`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::package::write_zip;
+use crate::tree::{Digest, Tree};
+
+const FOLDER: &str = "dist";
+const FILE: &str = "kb-package.zip";
+
+/// An earlier package is replaced, and no other file is.
+pub fn choose(given: Option<&Path>) -> Result<PathBuf> {
+    let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(['/', '\\']);
+    let path = match given {
+        Some(path) if is_folder(path) => path.join(FILE),
+        Some(path) => path.to_owned(),
+        None => Path::new(FOLDER).join(FILE),
+    };
+    if path.exists() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+        let error =
+            Diagnostic::error("usage", "this file exists and is no .zip, so it is not replaced");
+        return Err(error.in_file(path.display()).help("choose another `--output`").into());
+    }
+    Ok(path)
+}
+
+pub fn sidecar(package: &Path) -> PathBuf {
+    package.with_added_extension("sha256")
+}
+
+/// Writes the ZIP, and its digest in the form that `sha256sum --check` reads.
+pub fn write(package: &Path, tree: &Tree, created: Timestamp) -> Result<Digest> {
+    replace(package, |file| write_zip(tree, created, file))?;
+    let digest = fs::File::open(package).and_then(Digest::exact_stream).cannot("read", package)?;
+    let name = package.file_name().unwrap_or_default().display();
+    replace(&sidecar(package), |mut file| writeln!(file, "{}  {name}", digest.hex()))?;
+    Ok(digest)
+}
+
+/// Writes beside `path` and renames, so that a failure leaves what was there.
+fn replace(path: &Path, write: impl FnOnce(&fs::File) -> io::Result<()>) -> Result<()> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    fs::create_dir_all(&folder).cannot("create", &folder)?;
+    // `create_new` gives the usual permissions, where a temporary file's are private.
+    let staged = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path));
+    let written = staged.and_then(|staged| {
+        write(staged.as_file())?;
+        staged.as_file().sync_all()?;
+        staged.persist(path).map(drop).map_err(|failure| failure.error)
+    });
+    written.cannot("write", path)
+}
