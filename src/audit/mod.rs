@@ -15,7 +15,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::Path;
 
-pub use rules::{RULES, Rule, stops};
+pub use rules::{RULES, Rule, stops, unknown_rules};
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::text::Lines;

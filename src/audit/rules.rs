@@ -1,6 +1,9 @@
 //! What the audit reports, how much each kind matters, and which kinds stop an install.
 
+use crate::config::Settings;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Severity::{self, Error, Note, Warning};
+use crate::text::words::suggest;
 
 pub struct Rule {
     pub code: &'static str,
@@ -12,6 +15,17 @@ pub struct Rule {
 /// Only what harmless skills never have. A secret or `curl | sh` is too often an example.
 pub fn stops(code: &str) -> bool {
     [&HIDDEN_TEXT, &BIDI_OVERRIDE, &ENCODED_COMMAND].iter().any(|rule| rule.code == code)
+}
+
+/// A warning for each entry of `audit.accept` that names no rule, and so accepts nothing.
+pub fn unknown_rules(settings: &Settings) -> Vec<Diagnostic> {
+    let codes = || RULES.iter().map(|rule| rule.code);
+    let named = settings.accepted.iter().map(|entry| entry.rule.as_str());
+    let warning = |name| {
+        let message = format!("`audit.accept` names `{name}`, which is no rule");
+        Diagnostic::warning("unknown-rule", message).help(suggest(name, codes()))
+    };
+    named.filter(|name| codes().all(|code| code != *name)).map(warning).collect()
 }
 
 macro_rules! rules {

@@ -66,6 +66,15 @@ impl Layer {
         layer
     }
 
+    /// The user's files as one layer, weakest first.
+    pub fn read_all(documents: &[&Document], problems: &mut Vec<Diagnostic>) -> Self {
+        let mut merged = Self::default();
+        for document in documents {
+            merged.merge(&Self::read(document, problems));
+        }
+        merged
+    }
+
     /// A knowledge base's own file, cut down to what it may set. Also gives the names of the
     /// registries that are not built in. `leaves` tells whether a path leads out of the source.
     pub fn read_from_kb(

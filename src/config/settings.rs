@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fields::ConfigFields;
 use super::layer::REGISTRIES;
 use super::{Accepted, Behavior, Collection, Document, Layer, Registry, SKILLS_REGISTRY, validate};
-use crate::diagnostic::{Diagnostic, any_error};
+use crate::diagnostic::{Diagnostic, Result, any_error};
 use crate::tree::{Digest, RelPath};
 
 const DEFAULT_WORKING_PATH: &str = ".pair/working";
@@ -27,6 +27,19 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// What the user's `documents`, weakest first, make of the knowledge base's layer `kb`, and
+    /// their warnings.
+    pub fn read(kb: &Layer, documents: &[&Document]) -> Result<(Self, Vec<Diagnostic>)> {
+        let mut problems = Vec::new();
+        let own = Layer::read_all(documents, &mut problems);
+        match Self::resolve(&[kb, &own], documents) {
+            Ok((settings, warnings)) if !any_error(&problems) => {
+                Ok((settings, [problems, warnings].concat()))
+            }
+            Ok((_, more)) | Err(more) => Err([problems, more].concat().into()),
+        }
+    }
+
     /// Lays `layers`, weakest first, over the built-in config. Gives the settings with their
     /// warnings, or every problem. `documents` are where a problem's line is looked for.
     pub fn resolve(

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Header;
+use super::{Header, is_scalar};
 use crate::diagnostic::Diagnostic;
 use crate::skill::keys;
 use crate::text::words::nearest;
@@ -57,9 +57,14 @@ fn spelling(written: &str, real: Option<&str>) -> Option<Diagnostic> {
 
 /// What `key` takes, if `value` is something else.
 fn expected(key: &str, value: &Value) -> Option<String> {
-    let is_text = |value: &Value| !value.is_array() && !value.is_object();
     let word = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
-    let one_of = |words: &[&str]| (!words.contains(&word.as_str())).then(|| words.join(" or "));
+    let one_of = |words: &[&str]| {
+        let choices = match words {
+            [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+            _ => words.concat(),
+        };
+        (!words.contains(&word.as_str())).then_some(choices)
+    };
     match key {
         "disable-model-invocation" | "user-invocable" | "background" => {
             one_of(&["true", "false", "yes", "no", "on", "off", "1", "0"])
@@ -69,11 +74,11 @@ fn expected(key: &str, value: &Value) -> Option<String> {
         "context" => one_of(&["fork"]),
         "shell" => one_of(&["bash", "powershell"]),
         "when_to_use" | "model" | "agent" | "license" => {
-            (!is_text(value)).then(|| "text".to_owned())
+            (!is_scalar(value)).then(|| "text".to_owned())
         }
         "allowed-tools" | "disallowed-tools" | "arguments" | "paths" => {
             let is_list =
-                value.as_array().map_or(is_text(value), |items| items.iter().all(is_text));
+                value.as_array().map_or(is_scalar(value), |items| items.iter().all(is_scalar));
             (!is_list).then(|| "text or a list".to_owned())
         }
         _ => None,

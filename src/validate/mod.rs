@@ -7,6 +7,7 @@ mod calls;
 mod hooks;
 mod keys;
 mod links;
+mod markers;
 mod placement;
 pub mod repairs;
 mod spec;
@@ -18,8 +19,9 @@ use std::ops::Range;
 use globset::GlobSet;
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::Value;
 
-pub use spec::name_fault;
+pub use spec::{PLACEHOLDER_DESCRIPTION, name_fault, name_from};
 
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -75,6 +77,11 @@ impl Header<'_> {
     }
 }
 
+/// Whether YAML that is read as text would give one piece of it.
+fn is_scalar(value: &Value) -> bool {
+    !value.is_array() && !value.is_object()
+}
+
 /// A file of the source as the canonical target gets it.
 #[derive(Clone, Copy)]
 struct Installed<'a> {
@@ -104,11 +111,11 @@ pub fn problems(inputs: &Inputs<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic
             if let Some(outline) = &outline {
                 problems.extend(links::problems(inputs, path, text, outline, installed));
                 problems.extend(callable.problems(text, outline));
+                problems.extend(markers::problem(inputs, path, text, outline));
             }
-            problems
-                .extend(installed.and_then(|installed| {
-                    renamed.problem(path, text, outline.as_ref(), installed)
-                }));
+            if let Some(installed) = installed {
+                problems.extend(renamed.problems(text, outline.as_ref(), installed));
+            }
         }
         problems.into_iter().map(|problem| problem.in_file(path)).collect::<Vec<_>>()
     };

@@ -7,10 +7,13 @@ use regex::Regex;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Header, Layout};
+use super::{Header, Layout, is_scalar};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::plan::discover::slug;
 use crate::skill::{MAX_DESCRIPTION, MAX_NAME};
 
+/// What `new` writes when it is given no description.
+pub const PLACEHOLDER_DESCRIPTION: &str = "Say what this skill does and when to use it.";
 const MAX_COMPATIBILITY: usize = 500;
 const ADVISED_LINES: usize = 500;
 
@@ -48,6 +51,11 @@ pub fn name_fault(name: &str) -> Option<&'static str> {
     })
 }
 
+/// The nearest thing to a name that any `text` gives; it can still have a [`name_fault`].
+pub fn name_from(text: &str) -> String {
+    slug(&text.replace(['.', '_'], "-"))
+}
+
 fn name(header: &Header<'_>, folder: Option<&str>, layout: Layout) -> Option<Diagnostic> {
     let Some(name) = header.frontmatter.word(header.text, "name") else {
         let error =
@@ -79,7 +87,13 @@ pub(super) fn installed_name(name: &str) -> Option<Diagnostic> {
 }
 
 fn description(header: &Header<'_>) -> Option<Diagnostic> {
-    let length = header.frontmatter.text("description")?.chars().count();
+    let description = header.frontmatter.text("description")?;
+    if description == PLACEHOLDER_DESCRIPTION {
+        let note =
+            Diagnostic::note("placeholder", "the description is still the one that `new` wrote");
+        return Some(note.help("agents choose a skill by its description, so write your own"));
+    }
+    let length = description.chars().count();
     let message = format!(
         "the description has {length} characters, and Copilot CLI refuses more than {MAX_DESCRIPTION}"
     );
@@ -103,8 +117,8 @@ fn compatibility(value: &Value) -> Option<Diagnostic> {
 }
 
 fn metadata(value: &Value) -> Option<Diagnostic> {
-    let is_text = |value: &Value| !value.is_array() && !value.is_object();
-    let is_flat = value.is_null() || value.as_object().is_some_and(|map| map.values().all(is_text));
+    let is_flat =
+        value.is_null() || value.as_object().is_some_and(|map| map.values().all(is_scalar));
     let message = "the specification wants `metadata` to be `key: text` lines, with nothing nested";
     (!is_flat).then(|| Diagnostic::note("invalid-value", message))
 }

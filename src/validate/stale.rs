@@ -1,6 +1,6 @@
 //! Names of skills that the rewrite leaves as they are, although the skill gets another.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Inputs, Installed};
 use crate::config::{Rewrite, Settings};
@@ -8,8 +8,24 @@ use crate::diagnostic::Diagnostic;
 use crate::text::Lines;
 use crate::text::markdown::Outline;
 use crate::text::references::{Names, Reference, Syntax};
-use crate::text::words::count;
-use crate::tree::RelPath;
+
+/// How many other lines with the same fault a warning names.
+const LINES_NAMED: usize = 8;
+
+/// Why the rewrite passes a name by.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    NoMarkdown,
+    Fenced,
+    Spelling,
+}
+
+/// A short name at its offset in the source.
+struct Stale<'a> {
+    start: usize,
+    name: &'a str,
+    installed_name: &'a str,
+}
 
 /// The installed name for each short name that changes. Ambiguous ones are the planner's to report.
 pub(super) struct Renamed<'a> {
@@ -29,14 +45,27 @@ impl<'a> Renamed<'a> {
         Self { names: renamed.collect(), settings: inputs.settings }
     }
 
-    /// One warning for a file, at the first such name. A file that is no Markdown has no `outline`.
-    pub fn problem(
+    /// One warning for each cause in a file. A file that is no Markdown has no `outline`.
+    pub fn problems(
         &self,
-        path: &RelPath,
         text: &str,
         outline: Option<&Outline>,
         installed: Installed<'_>,
-    ) -> Option<Diagnostic> {
+    ) -> Vec<Diagnostic> {
+        let mut by_cause: BTreeMap<Cause, Vec<Stale<'_>>> = BTreeMap::new();
+        for stale in self.find(text, installed).unwrap_or_default() {
+            let cause = match outline {
+                None => Cause::NoMarkdown,
+                Some(outline) if outline.is_verbatim(stale.start) => Cause::Fenced,
+                Some(_) => Cause::Spelling,
+            };
+            by_cause.entry(cause).or_default().push(stale);
+        }
+        by_cause.iter().map(|(cause, stale)| warning(*cause, stale, &Lines::new(text))).collect()
+    }
+
+    /// `None` for a file that is not meant to be rewritten.
+    fn find<'t>(&'t self, text: &str, installed: Installed<'t>) -> Option<Vec<Stale<'t>>> {
         let (own, skills) = (self.settings.registry_at(installed.path)?, self.settings.skills());
         if own.rewrite.or(skills.rewrite) == Some(Rewrite::Off) {
             return None;
@@ -53,38 +82,46 @@ impl<'a> Renamed<'a> {
                 && !is_edited
                 && !ignored.any(|ignored| ignored.trim_start_matches('/') == name)
         };
-        let mut stale = self.names.find(planned, Syntax::Thorough { plugins: &[] });
-        stale.retain(is_stale);
-
-        let first = stale.first()?;
-        let name = &planned[first.name.clone()];
-        let start = offset_in_source(text, planned, first.name.start)?;
-        let (place, help) = match outline {
-            None => (
-                "only Markdown is rewritten",
-                "take the name from the skill's folder, or write the installed name",
-            ),
-            Some(outline) if outline.is_verbatim(start) => (
-                "fenced code is never rewritten",
-                "write the installed name, or move the call out of the fence",
-            ),
-            Some(_) => (
-                "this spelling is not rewritten",
-                "put the call in backticks, or set `\"rewrite\": \"thorough\"`",
-            ),
+        let locate = |found: Reference<'_, &'a str>| {
+            let start = offset_in_source(text, planned, found.name.start)?;
+            Some(Stale { start, name: &planned[found.name], installed_name: found.meaning })
         };
-        let more = if stale.len() > 1 {
-            format!(" ({} in {})", count(stale.len(), "stale name"), path.name())
-        } else {
-            String::new()
-        };
-        let message = format!("`/{name}` is installed as `/{}`, but {place}{more}", first.meaning);
-        Some(
-            Diagnostic::warning("stale-name", message)
-                .at_span(&Lines::new(text), start..start + name.len())
-                .help(help),
-        )
+        let found = self.names.find(planned, Syntax::Thorough { plugins: &[] });
+        Some(found.into_iter().filter(is_stale).filter_map(locate).collect())
     }
+}
+
+/// At the first of `stale`, naming the lines of the others.
+fn warning(cause: Cause, stale: &[Stale<'_>], lines: &Lines<'_>) -> Diagnostic {
+    let (reason, help) = match cause {
+        Cause::NoMarkdown => (
+            "only Markdown is rewritten",
+            "take the name from the skill's folder, or write the installed name",
+        ),
+        Cause::Fenced => (
+            "fenced code is never rewritten",
+            "write the installed name, or move the call out of the fence",
+        ),
+        Cause::Spelling => (
+            "this spelling is not rewritten",
+            "put the call in backticks, or set `\"rewrite\": \"thorough\"`",
+        ),
+    };
+    let numbers: BTreeSet<usize> = stale.iter().map(|stale| lines.number(stale.start)).collect();
+    let others: Vec<String> = numbers.iter().skip(1).map(usize::to_string).collect();
+    let also = match others.len() {
+        0 => String::new(),
+        1 => format!(" (also line {})", others[0]),
+        2..=LINES_NAMED => format!(" (also lines {})", others.join(", ")),
+        all => format!(
+            " (also lines {} and {} more)",
+            others[..LINES_NAMED].join(", "),
+            all - LINES_NAMED
+        ),
+    };
+    let Stale { start, name, installed_name } = stale[0];
+    let message = format!("`/{name}` is installed as `/{installed_name}`, but {reason}{also}");
+    Diagnostic::warning("stale-name", message).at_span(lines, start..start + name.len()).help(help)
 }
 
 /// The planned text lacks the source's marker lines, if it has any.

@@ -28,6 +28,11 @@ pub struct SubjectArgs {
     /// Use no network: only local sources and the cache
     #[arg(long)]
     offline: bool,
+    /// pair-cli's names for a source and for `--offline`, which mean the same to `install`.
+    #[arg(from_global)]
+    url: Option<String>,
+    #[arg(from_global)]
+    no_kb: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,12 +45,14 @@ enum LayoutArg {
 
 impl From<SubjectArgs> for Request {
     fn from(args: SubjectArgs) -> Self {
-        let SubjectArgs { source, source_flag, dir, global, config, layout, offline } = args;
+        let SubjectArgs { source, source_flag, dir, global, config, layout, offline, url, no_kb } =
+            args;
         let side = layout.map(|layout| match layout {
             LayoutArg::Source => Side::Source,
             LayoutArg::Target => Side::Target,
         });
-        Self { source: source.or(source_flag), dir, global, config, offline, side }
+        let source = source.or(source_flag).or(url);
+        Self { source, dir, global, config, offline: offline || no_kb, side }
     }
 }
 

@@ -2,16 +2,21 @@
 
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 use crate::cli::page::{GREEN, Page};
 use crate::cli::ui::{Exit, Present, Ui};
-use crate::ops::authoring::{self, Scaffolded};
+use crate::diagnostic::Diagnostic;
+use crate::ops::authoring::{self, Host, InitReport};
+use crate::text::words::shell_quote;
 
 pub const EXAMPLES: &str = "\
 It writes a config, a README, one skill and one guide. It never overwrites a file.
 
 Examples:
   skillctl init acme-kb          Its skills are installed as acme-…
-  skillctl init --name Platform  In this folder, as platform-…";
+  skillctl init --name Platform  In this folder, as platform-…
+  skillctl init --host github    With a workflow that checks changes and releases tags";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,29 +25,64 @@ pub struct Args {
     /// The title, which also gives the prefix [default: the folder's name]
     #[arg(long)]
     name: Option<String>,
-    /// pair-cli's; no file here depends on the host.
-    #[arg(long, hide = true, value_parser = ["github", "generic"])]
-    host: Option<String>,
+    /// Where it will be kept; github adds a workflow
+    #[arg(long, value_enum, default_value = "generic")]
+    host: HostArg,
     /// pair-cli's; nothing is overwritten even so.
     #[arg(short, long, hide = true)]
     force: bool,
 }
 
-pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    Ok(ui.show(&authoring::init(args.dir.as_deref(), args.name.as_deref())?))
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum HostArg {
+    Github,
+    Generic,
 }
 
-impl Present for Scaffolded {
+#[derive(Serialize)]
+struct Started {
+    #[serde(flatten)]
+    report: InitReport,
+    diagnostics: Vec<Diagnostic>,
+    /// As it was typed, unless it is the current folder.
+    #[serde(skip)]
+    dir: Option<PathBuf>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
+    let host = match args.host {
+        HostArg::Github => Host::Github,
+        HostArg::Generic => Host::Generic,
+    };
+    let dir = args.dir.unwrap_or_else(|| ".".into());
+    let report = authoring::init(&dir, args.name.as_deref(), host)?;
+    let unforced = (args.force && !report.kept.is_empty()).then(|| {
+        Diagnostic::warning("not-overwritten", "`init` overwrites no file, even with `--force`")
+            .help("delete a file to have it written anew")
+    });
+    let dir = Some(dir).filter(|dir| dir.as_os_str() != ".");
+    Ok(ui.show(&Started { report, diagnostics: unforced.into_iter().collect(), dir }))
+}
+
+impl Present for Started {
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
     fn write(&self, page: &mut Page) {
-        for path in &self.created {
+        let InitReport { created, kept, prefix } = &self.report;
+        for path in created {
             page.styled(GREEN.bold(), "Created").line(format!(" {path}"));
         }
-        for path in &self.kept {
+        for path in kept {
             page.line(format!("Kept {path}, which was there already"));
         }
-        match &self.installed_name {
-            Some(name) => page.line(format!("  once installed, it is /{name}")),
-            None => page.line("  `skillctl new CATEGORY/NAME` adds a skill, and `skillctl validate` checks them all"),
-        };
+        if !prefix.is_empty() {
+            page.line(format!("  its skills are installed as {prefix}-…"));
+        }
+        let cd = self.dir.as_ref().map_or_else(String::new, |dir| {
+            format!("cd {} && ", shell_quote(&dir.to_string_lossy()))
+        });
+        page.line(format!("  to add a skill: {cd}skillctl new CATEGORY/NAME"));
     }
 }

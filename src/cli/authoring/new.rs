@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::cli::ui::{Exit, Ui};
-use crate::ops::authoring;
+use crate::cli::page::{GREEN, Page};
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::ops::authoring::{self, NewReport};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -24,9 +25,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    Ok(ui.show(&authoring::new_skill(
-        args.dir.as_deref(),
-        &args.name,
-        args.description.as_deref(),
-    )?))
+    let Args { name, description, dir } = args;
+    Ok(ui.show(&authoring::new_skill(dir.as_deref(), &name, description.as_deref())?))
+}
+
+impl Present for NewReport {
+    fn write(&self, page: &mut Page) {
+        let [path] = &self.created;
+        page.styled(GREEN.bold(), "Created").line(format!(" {path}"));
+        match &self.installed_name {
+            Some(name) => page.line(format!("  once installed, it is /{name}")),
+            None => {
+                page.line("  other skills keep it from being installed; see `skillctl validate`")
+            }
+        };
+    }
 }

@@ -7,12 +7,11 @@ use serde::Serialize;
 
 use super::read::Contents;
 use super::subject::{Request, Subject};
-use crate::audit::{self, RULES};
+use crate::audit;
 use crate::config::{Layer, Registry, Settings};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::ops::installing::{Configs, kb};
 use crate::progress::Progress;
-use crate::text::words::suggest;
 use crate::tree::RelPath;
 use crate::validate::Layout;
 
@@ -59,7 +58,7 @@ pub fn audit(
         files: contents.files.len(),
         fail_on,
         accepted: Vec::new(),
-        diagnostics: unknown_rules(&trusted).chain(contents.warnings).collect(),
+        diagnostics: [audit::unknown_rules(&trusted), contents.warnings].concat(),
         root: subject.root(),
     };
     let scanned =
@@ -90,7 +89,7 @@ fn read_project(
         let mut installed = subject.read_installed(settings)?;
         let is_foreign = |path: &RelPath| match subject.history.skill_at(path) {
             Some(skill) => skill.collection.is_some(),
-            None => !subject.history.locks().any(|lock| lock.files.contains_key(path)),
+            None => !subject.has_installed(path),
         };
         installed.files.retain(|path, _| is_foreign(path));
         installed.skills.retain(|_, path| is_foreign(path));
@@ -142,14 +141,4 @@ fn origin(subject: &Subject, path: &RelPath) -> Option<RelPath> {
             .find_map(|lock| Some(lock.skills.get(folder)?.path.join(path.below(folder)?)))
     };
     path.folders().find_map(in_skill)
-}
-
-fn unknown_rules(settings: &Settings) -> impl Iterator<Item = Diagnostic> {
-    let codes = || RULES.iter().map(|rule| rule.code);
-    let unknown =
-        settings.accepted.iter().filter(move |entry| codes().all(|code| code != entry.rule));
-    unknown.map(move |entry| {
-        let message = format!("`audit.accept` names `{}`, which is no rule", entry.rule);
-        Diagnostic::warning("unknown-rule", message).help(suggest(&entry.rule, codes()))
-    })
 }

@@ -61,7 +61,7 @@ pub fn offer(
 
 /// A repair to an installed file would be drift; it belongs in the source.
 fn is_authored(subject: &Subject, path: &RelPath) -> bool {
-    subject.project.is_some() && !subject.history.locks().any(|lock| lock.files.contains_key(path))
+    subject.project.is_some() && !subject.has_installed(path)
 }
 
 fn repair(subject: &Subject, contents: &Contents, path: &RelPath) -> Option<Repair> {

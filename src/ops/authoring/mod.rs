@@ -2,12 +2,15 @@
 
 mod audit;
 mod fix;
+mod init;
+mod new;
 mod read;
-mod scaffold;
 mod subject;
+mod trial;
 mod validate;
 
 pub use audit::{AuditReport, audit};
-pub use scaffold::{Scaffolded, init, new_skill};
+pub use init::{Host, InitReport, init};
+pub use new::{NewReport, new_skill};
 pub use subject::{Request, Side};
 pub use validate::{Checks, ConfigReport, ValidateReport, validate, validate_config};

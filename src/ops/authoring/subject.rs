@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use crate::agents::Scope;
 use crate::config::{Document, KB, Layer, Settings, own};
-use crate::diagnostic::{Diagnostic, Error, Result, any_error};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::lock::History;
 use crate::ops::installing::{Configs, kb};
+use crate::paths;
 use crate::progress::Progress;
-use crate::project::{Project, read_bounded, read_history};
+use crate::project::{Project, read_history};
 use crate::skill::SKILL_FILE;
 use crate::source::{Fetch, Network, Source, Spec};
 use crate::tree::RelPath;
 use crate::validate::Layout;
-use crate::{limits, paths};
 
 /// What to look at. By default, the nearest project at or above the current folder.
 #[derive(Clone, Default)]
@@ -78,8 +78,8 @@ impl Subject {
             Some(project) => Some(Configs::read(project, None)?.into_document()),
             None => kb::own_config(&self.source)?,
         };
-        let documents = [own, explicit.map(read_config).transpose()?, top];
-        resolve(&documents.iter().flatten().collect::<Vec<_>>())
+        let documents = [own, explicit.map(Configs::read_file).transpose()?, top];
+        Settings::read(&Layer::default(), &documents.iter().flatten().collect::<Vec<_>>())
     }
 
     pub fn layout(&self, settings: &Settings, side: Option<Side>) -> Result<Layout> {
@@ -109,6 +109,11 @@ impl Subject {
             .is_some_and(|source| source.trim_end_matches('/') == ".")
     }
 
+    /// Whether skillctl wrote the file at `path`, so that it is not the author's own.
+    pub fn has_installed(&self, path: &RelPath) -> bool {
+        self.history.locks().any(|lock| lock.files.contains_key(path))
+    }
+
     pub fn scope(&self) -> Scope {
         self.project.as_ref().map(|project| project.scope).unwrap_or_default()
     }
@@ -128,7 +133,12 @@ impl Subject {
     }
 
     pub fn has_nothing(&self) -> Error {
-        let message = format!("{} has no skills", self.name().unwrap_or_default());
+        let name = match self.name().unwrap_or_default() {
+            _ if self.scope() == Scope::User => "your user level".to_owned(),
+            name if name == "." => "this folder".to_owned(),
+            name => name,
+        };
+        let message = format!("{name} has no skills");
         Diagnostic::error("empty-source", message)
             .help("a skill is a folder with a SKILL.md; `skillctl init` starts a knowledge base")
             .into()
@@ -140,23 +150,4 @@ fn local_folder(spec: &Spec) -> Option<&Path> {
     let Spec::Local(path) = spec else { return None };
     let is_skill_file = path.is_file() && path.file_name()?.eq_ignore_ascii_case(SKILL_FILE);
     if is_skill_file { path.parent() } else { path.is_dir().then_some(path) }
-}
-
-pub(super) fn read_config(path: &Path) -> Result<Document> {
-    let name = path.display().to_string();
-    let missing = || Diagnostic::error("io", "there is no such config file").in_file(&name);
-    Document::read(&name, &read_bounded(path, limits::CONFIG_BYTES)?.ok_or_else(missing)?)
-}
-
-/// The settings that `documents` give, weakest first, and their warnings.
-pub(super) fn resolve(documents: &[&Document]) -> Result<(Settings, Vec<Diagnostic>)> {
-    let mut problems = Vec::new();
-    let layers: Vec<Layer> =
-        documents.iter().map(|document| Layer::read(document, &mut problems)).collect();
-    match Settings::resolve(&layers.iter().collect::<Vec<_>>(), documents) {
-        Ok((settings, warnings)) if !any_error(&problems) => {
-            Ok((settings, [problems, warnings].concat()))
-        }
-        Ok((_, more)) | Err(more) => Err([problems, more].concat().into()),
-    }
 }

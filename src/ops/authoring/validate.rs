@@ -7,21 +7,14 @@ use serde::Serialize;
 
 use super::fix;
 use super::read::Contents;
-use super::subject::{self, Request, Subject};
-use crate::agents::Scope;
-use crate::config::{
-    Collection, Document, KB, Prefix, Registry, SKILLS_REGISTRY, Setting, Settings,
-};
+use super::subject::{Request, Subject};
+use super::trial::{Trial, without_source_name};
+use crate::audit::unknown_rules;
+use crate::config::{Document, KB, Layer, Prefix, SKILLS_REGISTRY, Setting, Settings};
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
-use crate::lock::History;
-use crate::plan::{self, Desired, LoadedCollection};
 use crate::progress::Progress;
 use crate::text::words::suggest;
-use crate::tree::Tree;
 use crate::validate::{self, Layout};
-
-/// The collection that a plain repository is planned as. The planner puts it before each path.
-const COLLECTION: &str = "source";
 
 /// How to validate. The default is what `skillctl validate` does without flags.
 #[derive(Clone, Default)]
@@ -69,9 +62,10 @@ pub struct ConfigReport {
 
 pub fn validate_config(request: &Request, progress: &dyn Progress) -> Result<ConfigReport> {
     Ok(match Subject::open(request, progress)?.settings(request.config.as_deref(), None) {
-        Ok((settings, diagnostics)) => {
-            ConfigReport { registries: Some(settings.registries.len()), diagnostics }
-        }
+        Ok((settings, warnings)) => ConfigReport {
+            registries: Some(settings.registries.len()),
+            diagnostics: config_warnings(&settings, warnings),
+        },
         Err(error) => ConfigReport { registries: None, diagnostics: as_findings(error)? },
     })
 }
@@ -86,7 +80,7 @@ pub fn validate(
         ValidateReport { strict: checks.strict, root: subject.root(), ..ValidateReport::default() };
     let flags = checks.as_config()?;
     let resolved = match checks.ignore_config {
-        true => subject::resolve(&[&flags]),
+        true => Settings::read(&Layer::default(), &[&flags]),
         false => subject.settings(request.config.as_deref(), Some(flags)),
     };
     let (mut settings, warnings) = match resolved {
@@ -105,7 +99,8 @@ pub fn validate(
     }
     let mut problems = problems(&subject, layout, &settings, &contents, checks)?;
     fix::offer(&subject, &contents, request, &mut problems)?;
-    report.diagnostics = [without_source_name(warnings, KB), contents.warnings, problems].concat();
+    report.diagnostics =
+        [config_warnings(&settings, warnings), contents.warnings, problems].concat();
     Ok(ValidateReport {
         layout: Some(layout),
         skills: contents.skills.len(),
@@ -125,29 +120,26 @@ impl Checks {
     }
 }
 
+fn config_warnings(settings: &Settings, from_reading: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    [without_source_name(from_reading, KB), unknown_rules(settings)].concat()
+}
+
 /// A faulty config is a finding. One that cannot be read keeps the command from running.
 fn as_findings(error: Error) -> Result<Vec<Diagnostic>> {
     if error.has_code("io") { Err(error) } else { Ok(without_source_name(error.diagnostics, KB)) }
 }
 
-/// Only one source is looked at, so its name before each path says nothing.
-fn without_source_name(mut problems: Vec<Diagnostic>, name: &str) -> Vec<Diagnostic> {
-    for path in problems.iter_mut().filter_map(|problem| problem.path.as_mut()) {
-        if let Some(rest) = path.strip_prefix(name).and_then(|rest| rest.strip_prefix(':')) {
-            *path = rest.to_owned();
-        }
-    }
-    problems
-}
-
 fn skip_registries(settings: &mut Settings, names: &[String]) -> Result<()> {
-    if let Some(name) = names.iter().find(|name| settings.registry(name).is_none()) {
-        let known = settings.registries.iter().map(|registry| registry.name.as_str());
-        let error =
-            Diagnostic::error("unknown-registry", format!("no registry is called `{name}`"));
-        return Err(error.help(suggest(name, known)).into());
+    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+        if settings.registry(name).is_none() {
+            let known = settings.registries.iter().map(|registry| registry.name.as_str());
+            let message = format!("there is no registry `{name}` to skip");
+            return Err(Diagnostic::error("unknown-registry", message)
+                .help(suggest(name, known))
+                .into());
+        }
+        settings.skipped.push(name.to_owned());
     }
-    settings.skipped.extend_from_slice(names);
     Ok(())
 }
 
@@ -158,23 +150,8 @@ fn problems(
     contents: &Contents,
     checks: &Checks,
 ) -> Result<Vec<Diagnostic>> {
-    let planned = match layout {
-        Layout::KnowledgeBase => Some(plan(settings, &contents.files, &[])),
-        Layout::Skills => {
-            Some(plan(settings, &Tree::new(), &[as_collection(contents, settings, checks)]))
-        }
-        Layout::Installed => None,
-    };
-    let (desired, mut planned) = match planned {
-        Some(Ok(mut desired)) => {
-            let problems = std::mem::take(&mut desired.diagnostics);
-            (Some(desired), problems)
-        }
-        Some(Err(problems)) => (None, problems),
-        None => (None, Vec::new()),
-    };
-    // The planner's commands are for those who install the source, not for its author.
-    planned.iter_mut().for_each(|problem| problem.fix = None);
+    let prefix = checks.prefix.as_ref().map(|_| settings.skills().prefix.clone());
+    let Trial { desired, problems: planned } = Trial::of(layout, settings, contents, prefix);
     let inputs = validate::Inputs {
         layout,
         settings,
@@ -187,7 +164,7 @@ fn problems(
         desired: desired.as_ref(),
         strict: checks.strict,
     };
-    let mut problems = validate::problems(&inputs, without_source_name(planned, COLLECTION));
+    let mut problems = validate::problems(&inputs, planned);
     if let (Some(project), Layout::Installed) = (&subject.project, layout) {
         let linked = contents.skills.values().filter(|path| project.path(path).is_symlink());
         problems.extend(linked.map(|path| {
@@ -199,41 +176,6 @@ fn problems(
         }));
     }
     Ok(problems)
-}
-
-/// What a fresh project would get from the knowledge base `kb` and the `collections`.
-pub(super) fn plan(
-    settings: &Settings,
-    kb: &Tree,
-    collections: &[LoadedCollection],
-) -> Result<Desired, Vec<Diagnostic>> {
-    let registries: Vec<Registry> = settings.active().cloned().collect();
-    plan::plan(plan::Inputs {
-        settings,
-        registries: &registries,
-        kb,
-        kb_is_project: false,
-        collections,
-        project_files: &Tree::new(),
-        history: &History::default(),
-        scope: Scope::Project,
-    })
-}
-
-/// As `add` takes it: with no prefix, unless one is asked for.
-fn as_collection(contents: &Contents, settings: &Settings, checks: &Checks) -> LoadedCollection {
-    let prefix =
-        checks.prefix.as_ref().map(|_| settings.skills().prefix.clone()).unwrap_or_default();
-    LoadedCollection {
-        name: COLLECTION.to_owned(),
-        config: Collection { prefix, ..Collection::default() },
-        tree: contents.files.clone(),
-        selected: contents.found.clone(),
-        unselected: Vec::new(),
-        plugins: Vec::new(),
-        add_command: String::new(),
-        is_new: true,
-    }
 }
 
 fn globs<'a>(patterns: impl Iterator<Item = &'a String>) -> Result<GlobSet> {

@@ -11,8 +11,15 @@ use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::Desired;
 use crate::project::{Content, Write};
-use crate::text::words::count;
+use crate::text::words::{count, shell_quote};
 use crate::tree::RelPath;
+
+#[derive(Clone)]
+struct Finding {
+    /// The file in its registry's canonical target, as the config names it.
+    path: RelPath,
+    diagnostic: Diagnostic,
+}
 
 impl Run<'_> {
     /// An error for each finding that stops the run, and one warning for all the others.
@@ -32,21 +39,39 @@ impl Run<'_> {
         let findings = paths.par_iter().map(|path| self.audit_file(settings, desired, path));
         let mut findings = findings.collect::<Result<Vec<_>>>()?.concat();
 
+        // Two targets of one registry can each get a file with the same line in it.
         let mut seen = BTreeSet::new();
-        findings.retain(|finding| {
-            seen.insert((
-                finding.code,
-                finding.path.clone(),
-                finding.snippet.clone().map(|snippet| snippet.text),
-            ))
+        findings.retain(|Finding { path, diagnostic }| {
+            let line = diagnostic.snippet.as_ref().map(|snippet| snippet.text.clone());
+            seen.insert((diagnostic.code, path.clone(), line))
         });
-        let (stopping, others): (Vec<_>, Vec<_>) =
-            findings.into_iter().partition(|finding| audit::stops(finding.code));
-        Ok(if stopping.is_empty() {
-            self.audit_summary(&others).into_iter().collect()
+        let (mut stopping, others): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| audit::stops(finding.diagnostic.code));
+        let how_to_accept = self.how_to_accept(settings, &stopping);
+        let Some(last) = stopping.last_mut() else {
+            return Ok(self.audit_summary(&others).into_iter().collect());
+        };
+        last.diagnostic.help.get_or_insert_default().push_str(&how_to_accept);
+        Ok(stopping.into_iter().map(|finding| finding.diagnostic).collect())
+    }
+
+    /// One piece of JSON for all `findings`, since a config can have the key only once.
+    fn how_to_accept(&self, settings: &Settings, findings: &[Finding]) -> String {
+        let pairs: BTreeSet<_> =
+            findings.iter().map(|finding| (&finding.path, finding.diagnostic.code)).collect();
+        let entries: Vec<String> = pairs
+            .iter()
+            .map(|(path, rule)| json!({ "rule": rule, "path": path }).to_string())
+            .collect();
+        let (config, entries) = (self.project.show(&self.configs.path), entries.join(", "));
+        let subject = if findings.len() == 1 { "it is" } else { "all of these are" };
+        if settings.accepted.is_empty() {
+            format!(
+                "; if {subject} harmless, add to {config}: \"audit\": {{\"accept\": [{entries}]}}"
+            )
         } else {
-            stopping
-        })
+            format!("; if {subject} harmless, add to `audit.accept` in {config}: {entries}")
+        }
     }
 
     /// The findings that are not accepted, under the file's installed path or its path in the source.
@@ -55,7 +80,7 @@ impl Run<'_> {
         settings: &Settings,
         desired: &Desired,
         path: &RelPath,
-    ) -> Result<Vec<Diagnostic>> {
+    ) -> Result<Vec<Finding>> {
         let Some(wanted) = desired.entries.get(path) else { return Ok(Vec::new()) };
         let (Some(file), Some(origin)) = (&wanted.file, &wanted.origin) else {
             return Ok(Vec::new());
@@ -64,29 +89,27 @@ impl Run<'_> {
         findings.retain(|finding| {
             [path, origin].iter().all(|path| settings.acceptance(finding.code, path).is_none())
         });
-        for finding in &mut findings {
-            let canonical = settings.canonical_path(path);
-            finding.path = Some(self.project.show(&canonical));
-            finding.help = Some(format!(
-                "read `{origin}` in the source; if it is harmless, accept it in {} with \"audit\": {}",
-                self.project.show(&self.configs.path),
-                json!({ "accept": [{ "rule": finding.code, "path": canonical }] }),
-            ));
-        }
-        Ok(findings)
+        let locate = |mut diagnostic: Diagnostic| {
+            let path = settings.canonical_path(path);
+            diagnostic.path = Some(self.project.show(&path));
+            Finding { path, diagnostic: diagnostic.help(format!("read `{origin}` in the source")) }
+        };
+        Ok(findings.into_iter().map(locate).collect())
     }
 
-    fn audit_summary(&self, findings: &[Diagnostic]) -> Option<Diagnostic> {
+    fn audit_summary(&self, findings: &[Finding]) -> Option<Diagnostic> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for finding in findings {
-            *counts.entry(finding.code).or_default() += 1;
+            *counts.entry(finding.diagnostic.code).or_default() += 1;
         }
         let kinds: Vec<String> =
             counts.iter().map(|(rule, count)| format!("{count} {rule}")).collect();
-        let Options { dir, global, dry_run, .. } = self.options;
+        let Options { dir, global, dry_run, source, .. } = self.options;
         let project = Options { dir: dir.clone(), global: *global, ..Options::default() };
         let command = match dry_run {
-            true => "skillctl audit SOURCE".to_owned(),
+            true => {
+                format!("skillctl audit {}", shell_quote(source.as_deref().unwrap_or("SOURCE")))
+            }
             false => project.command("audit", Some("--dir")),
         };
         let message = format!(

@@ -4,7 +4,7 @@
 //! what a later bare run reads are the same thing.
 
 use crate::config::{CONFIG_FILE, Document, FALLBACK_CONFIG_FILE, Layer, Setting, Settings};
-use crate::diagnostic::{Diagnostic, Result, any_error};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::project::{Project, read_bounded};
 use crate::tree::RelPath;
 use crate::{limits, paths};
@@ -34,17 +34,19 @@ impl Configs {
             warnings: Vec::new(),
         };
         if let Some(explicit) = explicit_path {
-            let name = explicit.display().to_string();
-            let missing = || {
-                Diagnostic::error("invalid-config", "there is no such config file").in_file(&name)
-            };
-            let bytes = read_bounded(explicit, limits::CONFIG_BYTES)?.ok_or_else(missing)?;
+            let document = Self::read_file(explicit)?;
             configs.is_read_only = paths::physical(&paths::current_folder()?.join(explicit))
                 == project.resolve(&configs.path)?;
-            configs.explicit =
-                (!configs.is_read_only).then(|| Document::read(&name, &bytes)).transpose()?;
+            configs.explicit = (!configs.is_read_only).then_some(document);
         }
         Ok(configs)
+    }
+
+    /// A file that is named with `--config`.
+    pub fn read_file(path: &std::path::Path) -> Result<Document> {
+        let name = path.display().to_string();
+        let missing = || Diagnostic::error("io", "there is no such config file").in_file(&name);
+        Document::read(&name, &read_bounded(path, limits::CONFIG_BYTES)?.ok_or_else(missing)?)
     }
 
     pub fn set(&mut self, setting: &Setting) -> Result<()> {
@@ -81,22 +83,12 @@ impl Configs {
 
     /// What the user's files say, without the built-in config.
     pub fn layer(&self, problems: &mut Vec<Diagnostic>) -> Layer {
-        let mut merged = Layer::default();
-        self.documents()
-            .into_iter()
-            .for_each(|document| merged.merge(&Layer::read(document, problems)));
-        merged
+        Layer::read_all(&self.documents(), problems)
     }
 
     /// The settings, with `kb` as the layer below the user's, and their warnings.
     pub fn resolve(&self, kb: &Layer) -> Result<(Settings, Vec<Diagnostic>)> {
-        let mut problems = Vec::new();
-        match Settings::resolve(&[kb, &self.layer(&mut problems)], &self.documents()) {
-            Ok((settings, warnings)) if !any_error(&problems) => {
-                Ok((settings, [problems, warnings].concat()))
-            }
-            Ok((_, more)) | Err(more) => Err([problems, more].concat().into()),
-        }
+        Settings::read(kb, &self.documents())
     }
 
     /// The settings as far as they are known without the knowledge base.

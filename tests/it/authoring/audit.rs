@@ -92,7 +92,9 @@ fn a_misspelt_acceptance_is_named() {
     sandbox
         .skill(".skills/a", "")
         .write("pair.config.json", r#"{"audit": {"accept": [{"rule": "secrets", "path": "a"}]}}"#);
-    sandbox.run("audit").ok().says("did you mean `secret`?");
+    for command in ["audit", "validate", "validate-config"] {
+        sandbox.run(command).ok().says("did you mean `secret`?");
+    }
     sandbox
         .edit("pair.config.json", "\"path\"", "\"file\"")
         .run("audit")

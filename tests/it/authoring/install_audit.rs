@@ -33,7 +33,7 @@ fn the_printed_entry_accepts_that_finding_only_and_is_no_drift() {
     let stopped = sandbox.run("update").exits(1);
     assert_eq!(sandbox.tree("."), before);
 
-    let entry = stopped.stderr.split_once(" with ").unwrap().1.lines().next().unwrap();
+    let entry = stopped.stderr.split_once("pair.config.json: ").unwrap().1.lines().next().unwrap();
     sandbox.edit("pair.config.json", "\"source\"", &format!("{entry}, \"source\""));
     sandbox.run("check").omits("config-changed");
     assert_eq!(sandbox.run("update --copy").ok().stderr, "");
@@ -72,4 +72,26 @@ fn other_findings_are_one_line_and_only_when_they_are_written() {
         "warning[audit]: 3 findings to look at (1 download-and-run, 1 invisible-character, 1 load-command); see `skillctl audit`\n"
     );
     assert_eq!(sandbox.run("update").ok().stderr, "");
+}
+
+#[test]
+fn one_printed_entry_accepts_all_that_stopped_the_run() {
+    let sandbox = Sandbox::new();
+    let printed = |after: &str| {
+        let stderr = sandbox.run("install --source ../kb").exits(1).stderr;
+        assert_eq!(stderr.matches("harmless").count(), 1, "{stderr}");
+        stderr.split_once(after).unwrap().1.lines().next().unwrap().to_owned()
+    };
+    sandbox.skill("../kb/.skills/a", ENCODED).skill("../kb/.skills/b", "\u{202e}");
+    sandbox.write("pair.config.json", format!("{{{}}}", printed("add to pair.config.json: ")));
+    sandbox.skill("../kb/.skills/c", ENCODED);
+    let more = printed("`audit.accept` in pair.config.json: ");
+    sandbox.edit("pair.config.json", "[", &format!("[{more}, ")).run("install --source ../kb").ok();
+}
+
+#[test]
+fn a_dry_run_names_the_source_to_audit() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../kb/.skills/a", "!`date`");
+    sandbox.run("install --source ../kb --dry-run").ok().says("see `skillctl audit ../kb`");
 }

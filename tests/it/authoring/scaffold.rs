@@ -11,7 +11,7 @@ fn a_new_knowledge_base_validates_and_installs_as_it_is() {
         .ok()
         .says("/acme-ship-notes");
     sandbox.run_in("../Acme_KB/.skills", "new 007").ok();
-    sandbox.run("validate ../Acme_KB --strict").ok();
+    sandbox.run("validate ../Acme_KB --strict").ok().says("note[placeholder]");
     sandbox.run("audit ../Acme_KB --fail-on note").ok();
     sandbox.run("install --source ../Acme_KB").ok().omits("warning");
     assert_eq!(sandbox.list(".claude/skills"), ["acme-007", "acme-code-review", "acme-ship-notes"]);
@@ -22,15 +22,19 @@ fn a_new_knowledge_base_validates_and_installs_as_it_is() {
 fn nothing_is_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.write("README.md", "mine").write("config.json", r#"{"skills": {"prefix": "x"}}"#);
-    sandbox.run("scaffold-kb --name Team --host github --force").ok().says("Kept README.md");
+    sandbox
+        .run("scaffold-kb --name Team --host github --force")
+        .ok()
+        .says("Kept README.md")
+        .says("even with `--force`");
     assert_eq!(sandbox.read("README.md"), "mine");
     assert!(!sandbox.exists("pair.config.json"));
     let before = sandbox.tree(".");
     sandbox.run("init").ok().omits("Created");
     for (name, cause) in [
-        ("code/review", "in the way"),
-        ("code", "in the way"),
-        ("code/review/inner", "in the way"),
+        ("code/review", "is a skill already"),
+        ("code", "is a category"),
+        ("code/review/inner", "cannot hold another"),
         ("code-review", "would get the same name"),
         ("a/b/c", "flattenDepth"),
         (&"n".repeat(63), "name-too-long"),
@@ -49,4 +53,41 @@ fn in_a_plain_repository_a_skill_goes_beside_the_others() {
     let sandbox = Sandbox::new();
     sandbox.skill("skills/a", "").run("new b").ok();
     assert_eq!(sandbox.list("skills"), ["a", "b"]);
+}
+
+#[test]
+fn the_starter_and_a_new_knowledge_base_have_no_finding_at_all() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init ../kb --host github").ok();
+    for source in ["builtin:starter", "../kb"] {
+        for command in ["validate --strict", "audit --fail-on note"] {
+            let output = sandbox.run(&format!("{command} {source} --json")).ok();
+            assert_eq!(super::findings(&output), [""; 0]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_commands_of_the_github_workflow_run_and_it_is_not_installed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init ../kb --host github").ok();
+    let workflow = sandbox.read("../kb/.github/workflows/release.yml");
+    let steps = workflow.lines().filter_map(|line| line.trim().strip_prefix("- run: "));
+    for step in steps.filter(|step| step.starts_with("skillctl ")) {
+        sandbox.shell("../kb", &format!("GITHUB_REF_NAME=v1.2.0; {step}")).ok();
+    }
+    assert_eq!(sandbox.list("../kb/dist"), ["kb.zip", "kb.zip.sha256"]);
+    sandbox.run("install --source ../kb/dist/kb.zip").ok();
+    assert!(!sandbox.exists(".github/workflows"));
+}
+
+#[test]
+fn a_project_that_uses_a_knowledge_base_is_not_made_into_one() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../kb/.skills/a", "").run("install --source ../kb").ok();
+    let before = sandbox.tree(".");
+    sandbox.run("init").exits(2).says("installed-project");
+    assert_eq!(sandbox.tree("."), before);
+    sandbox.write("../old/.pair/adoption/a.md", "").run("scaffold-kb ../old").exits(2);
 }

@@ -171,3 +171,41 @@ fn a_faulty_config_is_a_finding() {
 fn the_schema_is_that_of_the_config() {
     insta::assert_snapshot!("schema", Sandbox::new().run("schema").ok().stdout);
 }
+
+#[test]
+fn every_stale_line_is_named_under_its_own_cause() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill(".skills/ship", "")
+        .skill(".skills/a", "**/ship**\n```\n/ship\n/ship\n/ship\n```");
+    sandbox
+        .run("validate")
+        .ok()
+        .says("this spelling is not rewritten\n")
+        .says("fenced code is never rewritten (also lines 8, 9)");
+}
+
+#[test]
+fn a_marker_in_a_skill_is_said_to_have_no_effect_unless_it_is_an_example() {
+    let (sandbox, marker) = (Sandbox::new(), "<!-- @claude-skip-start -->");
+    sandbox
+        .skill(".skills/a", marker)
+        .skill(".skills/b", &format!("`{marker}`\n```\n{marker}\n```"));
+    assert_eq!(
+        findings(&sandbox.run("validate --json").ok()),
+        ["warning ignored-marker .skills/a/SKILL.md:5"]
+    );
+}
+
+#[test]
+fn the_flags_of_pair_cli_mean_what_they_mean_to_install() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".skills/good", "").write("../kb/.skills/bad/SKILL.md", super::ENCODED);
+    sandbox.run("--url ../kb kb-validate").exits(1).says("no-frontmatter");
+    sandbox.run("audit --url ../kb").exits(1).says("encoded-command");
+    sandbox.run("kb-validate --skip-registries 'github, agents,'").ok();
+    sandbox.commit("../kb");
+    let url = format!("file://{}#main", sandbox.path("../kb").display());
+    let with = |flag: &str| sandbox.run(&format!("validate '{url}' {flag}")).exits(2).stderr;
+    assert_eq!(with("--no-kb"), with("--offline"));
+}

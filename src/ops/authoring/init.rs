@@ -1,0 +1,110 @@
+//! `init`: the first files of a knowledge base. Nothing is overwritten.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::config::{CONFIG_FILE, SKILLS_REGISTRY, Settings, own};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::installing::Configs;
+use crate::project::Project;
+use crate::skill::{SKILL_FILE, is_skill_file};
+use crate::tree::{File, RelPath};
+use crate::validate::{name_fault, name_from};
+
+const CONVENTIONS: &str = ".pair/knowledge/conventions.md";
+const EXAMPLE: &str = "code/review";
+const WORKFLOW: &str = ".github/workflows/release.yml";
+/// What pair-cli leaves in a project that it installs into.
+const ADOPTION: &str = ".pair/adoption";
+/// A prefix is typed in every call, and counts towards the length of each name.
+const LONGEST_PREFIX: usize = 20;
+
+/// Where the knowledge base will be kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Host {
+    Github,
+    Generic,
+}
+
+#[derive(Serialize)]
+pub struct InitReport {
+    pub created: Vec<RelPath>,
+    /// Files that were there already, and are as they were.
+    pub kept: Vec<RelPath>,
+    pub prefix: String,
+}
+
+/// `name` is the title, and gives the prefix. By default it is the folder's.
+pub fn init(dir: &Path, name: Option<&str>, host: Host) -> Result<InitReport> {
+    let project = Project::locate(Some(dir), false)?;
+    if name.is_some_and(|name| name.trim().is_empty() || name.contains(char::is_control)) {
+        return Err(Diagnostic::error("invalid-name", "`--name` must be one line of text").into());
+    }
+    let folder_name = project.root.file_name().unwrap_or_default().to_string_lossy();
+    let title = name.unwrap_or(&folder_name);
+    let configs = Configs::read(&project, None)?;
+    let settings = configs.settings()?;
+    refuse_installed(&project, &settings)?;
+    let skills = settings.skills();
+
+    // A new config would rename what is installed, or hide a `config.json`.
+    let is_settled = project.has(&configs.path) || project.has(&RelPath::new(own::LOCK));
+    let prefix = if is_settled { skills.prefix.as_str().to_owned() } else { prefix_for(title) };
+    let readme =
+        include_str!("templates/README.md").replace("{prefix}", &prefix).replace("{title}", title);
+    let mut files = vec![(RelPath::new("README.md"), readme)];
+    if !is_settled {
+        let config = json!({ "asset_registries": { SKILLS_REGISTRY: { "prefix": prefix } } });
+        files.push((RelPath::new(CONFIG_FILE), format!("{config:#}\n")));
+    }
+    if project.files(&skills.source, is_skill_file)?.is_empty() {
+        files.extend(example(&skills.source));
+    }
+    if host == Host::Github {
+        files.push((RelPath::new(WORKFLOW), include_str!("templates/release.yml").to_owned()));
+    }
+
+    // A link that leads out of the folder must stop it before the first file.
+    for (path, _) in &files {
+        project.resolve(&path.parent())?;
+    }
+    let mut report = InitReport { created: Vec::new(), kept: Vec::new(), prefix };
+    for (path, text) in files {
+        let is_new = project.create(&path, &File::new(text, false))?;
+        if is_new { report.created.push(path) } else { report.kept.push(path) }
+    }
+    Ok(report)
+}
+
+/// There the example would be installed among the other source's skills.
+fn refuse_installed(project: &Project, settings: &Settings) -> Result<()> {
+    let is_installed = match &settings.source {
+        Some(source) => source.trim_end_matches('/') != ".",
+        None => project.has(&RelPath::new(ADOPTION)) && !project.has(&settings.skills().source),
+    };
+    if !is_installed {
+        return Ok(());
+    }
+    let message = "this project uses a knowledge base from elsewhere, so it cannot become one";
+    let help = "name a new folder; `skillctl new NAME` adds a skill for this project alone";
+    Err(Diagnostic::error("installed-project", message).help(help).into())
+}
+
+/// A skill in the folder `skills`, and the guide that it links to.
+fn example(skills: &RelPath) -> [(RelPath, String); 2] {
+    let (folder, conventions) = (skills.join(EXAMPLE), RelPath::new(CONVENTIONS));
+    let link = conventions.steps_from(&folder).join("/");
+    let skill = include_str!("templates/example.md").replace("{conventions}", &link);
+    let guide = include_str!("templates/conventions.md").to_owned();
+    [(folder.join(SKILL_FILE), skill), (conventions, guide)]
+}
+
+fn prefix_for(title: &str) -> String {
+    let name = name_from(title);
+    let short =
+        ["-kb", "-skills"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
+    let is_fit = name_fault(short).is_none() && short.chars().count() <= LONGEST_PREFIX;
+    if is_fit { short } else { "team" }.to_owned()
+}

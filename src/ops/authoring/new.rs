@@ -1,0 +1,112 @@
+//! `new`: the first file of a skill, under a name that an install will take.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::trial::plan;
+use crate::config::Settings;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::ops::installing::Configs;
+use crate::project::Project;
+use crate::skill::{MAX_DESCRIPTION, SKILL_FILE, is_skill_file};
+use crate::text::frontmatter::scalar;
+use crate::text::words::shell_quote;
+use crate::tree::{File, RelPath, Tree};
+use crate::validate::{PLACEHOLDER_DESCRIPTION, name_fault, name_from};
+
+#[derive(Serialize)]
+pub struct NewReport {
+    pub created: [RelPath; 1],
+    /// What agents will call it. `None` while other faults keep an install from being planned.
+    pub installed_name: Option<String>,
+}
+
+/// `name` is `NAME` or `CATEGORY/NAME`.
+pub fn new_skill(dir: Option<&Path>, name: &str, description: Option<&str>) -> Result<NewReport> {
+    let below = checked_name(name)?;
+    let file = skill_file(below.name(), description.map_or(PLACEHOLDER_DESCRIPTION, str::trim))?;
+    let project = Project::locate(dir, false)?;
+    let configs = Configs::read(&project, None)?;
+    let settings = configs.settings()?;
+    let (source, plain) = (&settings.skills().source, RelPath::new("skills"));
+    let is_plain = !project.has(source) && !project.has(&configs.path) && project.has(&plain);
+    let home = if is_plain { &plain } else { source };
+    let path = home.join(&below).join(SKILL_FILE);
+
+    let skills = project.files(home, is_skill_file)?;
+    let mut others = skills.keys().map(RelPath::parent).filter(|other| other != home);
+    if let Some(error) = others.find_map(|other| overlap(&path.parent(), &other)) {
+        return Err(error);
+    }
+    let installed_name = match is_plain {
+        true => Some(below.name().to_owned()),
+        false => planned_name(&settings, &skills, &path, &file)?,
+    };
+    if !project.create(&path, &file)? {
+        return Err(taken(format!("`{path}` is there already")));
+    }
+    Ok(NewReport { created: [path], installed_name })
+}
+
+fn skill_file(name: &str, description: &str) -> Result<File> {
+    if !(1..=MAX_DESCRIPTION).contains(&description.chars().count()) {
+        let message = format!("a description has 1 to {MAX_DESCRIPTION} characters");
+        return Err(Diagnostic::error("usage", message).into());
+    }
+    let text = include_str!("templates/skill.md").replace("{name}", &scalar(name));
+    Ok(File::new(text.replace("{description}", &scalar(description)), false))
+}
+
+/// Why no skill can be made in `folder`, if the skill in `other` is the cause.
+fn overlap(folder: &RelPath, other: &RelPath) -> Option<Error> {
+    let message = match (folder.is_within(other), other.is_within(folder)) {
+        (true, true) => format!("`{folder}` is a skill already"),
+        (true, false) => format!("`{other}` is a skill, so it cannot hold another"),
+        (false, true) => format!("`{folder}` is a category, with the skill `{other}` in it"),
+        (false, false) => return None,
+    };
+    Some(taken(message))
+}
+
+fn taken(message: String) -> Error {
+    Diagnostic::error("exists", message).help("choose another name").into()
+}
+
+fn checked_name(name: &str) -> Result<RelPath> {
+    let parts: Vec<&str> = name.trim().trim_end_matches(['/', '\\']).split(['/', '\\']).collect();
+    let fault =
+        |part: &str| name_fault(part).or((part != part.trim()).then_some("cannot hold spaces"));
+    let Some((part, fault)) = parts.iter().find_map(|part| Some((part, fault(part)?))) else {
+        return Ok(RelPath::new(&parts.join("/")));
+    };
+    let mended: Vec<String> = parts
+        .iter()
+        .map(|part| name_from(part))
+        .filter(|part| name_fault(part).is_none())
+        .collect();
+    let like = if mended.is_empty() { "release-notes".to_owned() } else { mended.join("/") };
+    let error = Diagnostic::error("invalid-name", format!("the name `{part}` {fault}"));
+    Err(error.help(format!("try {}", shell_quote(&like))).into())
+}
+
+/// Fails with the errors that `file` adds to the plan of the `others`, such as a collision.
+fn planned_name(
+    settings: &Settings,
+    others: &Tree,
+    path: &RelPath,
+    file: &File,
+) -> Result<Option<String>> {
+    let mut skills = others.clone();
+    skills.insert(path.clone(), file.clone());
+    let mut errors = match plan(settings, &skills, &[]) {
+        Ok(desired) => {
+            let mut planned = desired.skills.into_values();
+            return Ok(planned.find(|skill| skill.path == path.parent()).map(|skill| skill.name));
+        }
+        Err(problems) => problems,
+    };
+    let old = plan(settings, others, &[]).err().unwrap_or_default();
+    errors.retain(|problem| problem.is_error() && !old.contains(problem));
+    if errors.is_empty() { Ok(None) } else { Err(errors.into()) }
+}

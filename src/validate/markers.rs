@@ -1,0 +1,29 @@
+//! A `skip` marker in a skill, where nothing acts on it. The planner checks those that count.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Inputs;
+use crate::diagnostic::Diagnostic;
+use crate::text::Lines;
+use crate::text::markdown::Outline;
+use crate::tree::RelPath;
+
+/// One warning for a file, at its first marker.
+pub(super) fn problem(
+    inputs: &Inputs<'_>,
+    path: &RelPath,
+    text: &str,
+    outline: &Outline,
+) -> Option<Diagnostic> {
+    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^<!-- *@[[:word:]]+-skip[[:word:] -]*>?").expect("the pattern is valid")
+    });
+    path.ancestors().find(|folder| inputs.skills.contains_key(*folder))?;
+    let marker = MARKER.find_iter(text).find(|marker| !outline.is_verbatim(marker.start()))?;
+    let message = "markers have no effect in a skill, so every agent reads this section";
+    let warning = Diagnostic::warning("ignored-marker", message)
+        .help("delete it; markers work only in a registry of one file, such as AGENTS.md");
+    Some(warning.at_span(&Lines::new(text), marker.range()))
+}
