@@ -99,6 +99,26 @@ impl Bench {
         self.time("`--version`", None, self.command(SKILLCTL, &six, &["--version"])?)
     }
 
+    /// With the installed skills in the index, as a user's own would be.
+    fn search_rounds(&mut self, rounds: usize) -> Result<()> {
+        let elsewhere = self.root.join("elsewhere");
+        let status = self
+            .command(SKILLCTL, &elsewhere, &["index", "../round-0/one/.claude/skills"])?
+            .status()?;
+        ensure!(status.success(), "indexing failed");
+        let search = ["search", "why is my release build slow"];
+        for _ in 0..rounds {
+            self.time("search, indexed", None, self.command(SKILLCTL, &elsewhere, &search)?)?;
+            let project = self.root.join("round-0/one");
+            self.time(
+                "search, indexed and installed",
+                None,
+                self.command(SKILLCTL, &project, &search)?,
+            )?;
+        }
+        Ok(())
+    }
+
     /// After all other rounds, since it deletes.
     fn rename_round(&mut self, number: usize) -> Result<()> {
         let six = self.root.join(format!("round-{number}/six"));
@@ -160,6 +180,7 @@ fn main() -> Result<()> {
         let rounds = if skills > 1_000 { 5 } else { 11 };
         kb::generate(&bench.root.join("kb"), skills)?;
         (0..rounds).try_for_each(|round| bench.round(round))?;
+        bench.search_rounds(rounds)?;
         benches.push((skills, rounds, bench));
     }
     for (skills, rounds, mut bench) in benches {

@@ -1,20 +1,23 @@
 //! The lock as text: sorted JSON with one entry a line, so that git can merge it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Lock;
+use super::{Lock, Stamp};
 use crate::config::{CONFIG_FILE, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::text::jsonc;
 use crate::tree::RelPath;
 
 const VERSION: u64 = 1;
+/// Enough for the usual entry.
+const LINE_BYTES: usize = 160;
 
 impl Lock {
     pub fn render(&self) -> Vec<u8> {
         let mut text = format!("{{\n  \"version\": {VERSION},\n  \"config\": ").into_bytes();
+        text.reserve((self.files.len() + self.skills.len() + self.former.len()) * LINE_BYTES);
         write_value(&mut text, &self.config);
         write_map(&mut text, "sources", &self.sources);
         write_section(&mut text, "targets", b"[]", &self.targets, write_value);
@@ -50,6 +53,20 @@ impl Lock {
         };
         paths.find(|path| path.is_root() || path.touches_git() || is_own(path))
     }
+}
+
+/// Reads the lock's largest map into half the memory: full tree nodes, and each link target once.
+pub fn compact<'de, D: Deserializer<'de>>(files: D) -> Result<BTreeMap<RelPath, Stamp>, D::Error> {
+    let mut targets: HashSet<RelPath> = HashSet::new();
+    let shared = |(path, stamp)| match stamp {
+        Stamp::Link(target) => {
+            let known = targets.get(&target).cloned().unwrap_or(target);
+            targets.insert(known.clone());
+            (path, Stamp::Link(known))
+        }
+        file => (path, file),
+    };
+    Ok(BTreeMap::<RelPath, Stamp>::deserialize(files)?.into_iter().map(shared).collect())
 }
 
 fn parse_side(text: &str, file: &str) -> Result<Lock> {

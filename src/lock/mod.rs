@@ -31,6 +31,7 @@ pub struct Lock {
     /// Names that skills of the knowledge base were once installed under.
     pub former: BTreeMap<String, Former>,
     /// What must be on disk.
+    #[serde(deserialize_with = "format::compact")]
     pub files: BTreeMap<RelPath, Stamp>,
     /// Files of `add` registries. They belong to the project; `uninstall` removes unedited ones.
     pub added: BTreeMap<RelPath, Stamp>,

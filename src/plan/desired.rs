@@ -1,6 +1,7 @@
 //! What planning gives: every file and link that the project should have.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::config::{KB, own};
 use crate::diagnostic::Diagnostic;
@@ -9,7 +10,8 @@ use crate::tree::{File, RelPath, Tree};
 
 #[derive(Default)]
 pub struct Desired {
-    pub entries: BTreeMap<RelPath, Wanted>,
+    /// Shared, since one skill has a link in each target and a row in each comparison.
+    pub entries: BTreeMap<RelPath, Arc<Wanted>>,
     /// The project's own files that name a skill by an outdated name, with that mended.
     pub mended: Tree,
     /// The files and folders that are installed into, canonical ones first.
@@ -20,7 +22,6 @@ pub struct Desired {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Clone)]
 pub struct Wanted {
     pub stamp: Stamp,
     /// None for a link, and when only a lock's digest is known.
@@ -42,12 +43,12 @@ pub enum Role {
 }
 
 impl Wanted {
-    pub fn file(file: File, role: Role, origin: Option<RelPath>) -> Self {
-        Self { stamp: Stamp::of(&file), file: Some(file), role, origin }
+    pub fn file(file: File, role: Role, origin: Option<RelPath>) -> Arc<Self> {
+        Arc::new(Self { stamp: Stamp::of(&file), file: Some(file), role, origin })
     }
 
-    pub fn stamp(stamp: Stamp, role: Role) -> Self {
-        Self { stamp, file: None, role, origin: None }
+    pub fn stamp(stamp: Stamp, role: Role) -> Arc<Self> {
+        Arc::new(Self { stamp, file: None, role, origin: None })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Stage 5: the canonical and `copy` targets hold files, and a `symlink` target one link per skill.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::bundle::Bundle;
 use super::{Desired, Role, Wanted, collisions};
@@ -11,7 +12,7 @@ use crate::tree::RelPath;
 
 /// All that one bundle adds to the plan.
 pub struct Output {
-    entries: Vec<(RelPath, Wanted)>,
+    entries: Vec<(RelPath, Arc<Wanted>)>,
     targets: Vec<RelPath>,
     problems: Vec<Diagnostic>,
 }
@@ -21,7 +22,7 @@ impl Output {
     pub fn new(
         bundle: &Bundle,
         written: &[&Target],
-        mut entries: Vec<(RelPath, Wanted)>,
+        mut entries: Vec<(RelPath, Arc<Wanted>)>,
         problems: Vec<Diagnostic>,
     ) -> Self {
         let canonical = &bundle.registry.canonical().path;
@@ -36,6 +37,7 @@ impl Output {
             .into_iter()
             .map(|name| (name, Wanted::stamp(Stamp::Link(canonical.join(name)), Role::Managed)))
             .collect();
+        entries.reserve_exact(links.len() * linked.len());
         for target in &linked {
             entries.extend(links.iter().map(|(name, link)| (target.path.join(name), link.clone())));
         }
@@ -45,7 +47,7 @@ impl Output {
 }
 
 pub fn assemble(outputs: Vec<Output>, desired: &mut Desired) {
-    let mut entries = Vec::new();
+    let mut entries = Vec::with_capacity(outputs.iter().map(|output| output.entries.len()).sum());
     for output in outputs {
         entries.extend(output.entries);
         desired.diagnostics.extend(output.problems);

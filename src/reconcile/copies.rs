@@ -56,7 +56,7 @@ fn replace_link(table: &mut Table, path: &RelPath, disk: &impl Observer) -> Vec<
         .collect();
     if let Some(link) = table.rows.get_mut(path) {
         // What stands there gives way, and may do so silently if it is the link itself.
-        link.written.extend(link.wanted.take().map(|wanted| wanted.stamp));
+        link.written.extend(link.wanted.take().map(|wanted| wanted.stamp.clone()));
         // A placeholder may have stood for the whole folder, so it is looked at again.
         link.actual.take_if(|actual| matches!(actual, Actual::Placeholder(_)));
     }

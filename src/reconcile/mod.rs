@@ -10,6 +10,7 @@ mod table;
 mod vacated;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub use row::{Actual, Verdict};
 use table::Table;
@@ -65,7 +66,7 @@ pub struct Rules<'a> {
 pub struct Difference {
     pub path: RelPath,
     pub verdict: Verdict,
-    pub wanted: Option<Wanted>,
+    pub wanted: Option<Arc<Wanted>>,
     pub actual: Actual,
     /// Whether the disk has exactly what skillctl once wrote there.
     pub is_pristine: bool,

@@ -1,5 +1,7 @@
 //! The ownership table: the verdict on one path, from its three states.
 
+use std::sync::Arc;
+
 use super::Retention;
 use crate::lock::Stamp;
 use crate::plan::{Role, Wanted};
@@ -39,7 +41,7 @@ pub enum Verdict {
 /// All that is known about one path.
 #[derive(Default)]
 pub struct Row {
-    pub wanted: Option<Wanted>,
+    pub wanted: Option<Arc<Wanted>>,
     /// Everything that some lock says was written here.
     pub written: Vec<Stamp>,
     /// None until it is observed.
@@ -53,7 +55,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn wanting(wanted: Wanted) -> Self {
+    pub fn wanting(wanted: Arc<Wanted>) -> Self {
         Self { wanted: Some(wanted), ..Self::default() }
     }
 

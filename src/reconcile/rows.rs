@@ -6,7 +6,6 @@
 use super::row::Row;
 use crate::tree::RelPath;
 
-#[derive(Default)]
 pub struct Rows(pub Vec<(RelPath, Row)>);
 
 impl Rows {

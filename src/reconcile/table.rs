@@ -28,7 +28,11 @@ impl Table {
         disk: &impl Observer,
     ) -> Self {
         let kept = rules.settings.keep.iter().map(|path| disk.unalias(path)).collect();
-        let mut table = Self { rows: Rows::default(), replaceable: BTreeMap::new(), kept };
+        // Room that stays unused costs nothing, and growing would leave holes in the heap.
+        let most =
+            desired.entries.len() + history.locks().map(|lock| lock.files.len()).sum::<usize>();
+        let mut table =
+            Self { rows: Rows(Vec::with_capacity(most)), replaceable: BTreeMap::new(), kept };
         table.add_wanted(desired, disk);
         table.add_written(history, disk);
         for (path, row) in &mut table.rows.0 {
@@ -60,7 +64,12 @@ impl Table {
         let mut aliased = Vec::new();
         self.rows.add(desired.entries.iter().filter_map(|(logical, wanted)| {
             let (path, stamp) = unalias(logical, &wanted.stamp, disk)?;
-            let row = Row::wanting(Wanted { stamp, ..wanted.clone() });
+            let is_same = stamp == wanted.stamp;
+            let row = Row::wanting(if is_same {
+                wanted.clone()
+            } else {
+                Wanted::stamp(stamp, wanted.role)
+            });
             if path == *logical {
                 return Some((path, row));
             }

@@ -67,7 +67,8 @@ pub struct Frontmatter {
 impl Frontmatter {
     pub fn parse(text: &str) -> Option<Self> {
         let block = Block::find(text)?;
-        let fields = find_fields(text, block.yaml.clone());
+        let mut fields = find_fields(text, block.yaml.clone());
+        fields.shrink_to_fit();
         let mut frontmatter = Self { block, fields, data: Map::new(), error: None };
         let parsed = match parse_map(&text[frontmatter.block.yaml.clone()]) {
             Err(error) if !error.over_limit => frontmatter.read_leniently(text),

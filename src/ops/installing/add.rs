@@ -122,7 +122,7 @@ fn place_and_ref(spec: &Spec) -> (String, String) {
     let (url, fragment) =
         saved.split_once('#').filter(|_| !spec.is_local()).unwrap_or((&saved, ""));
     let (revision, folder) = fragment.split_once(':').unwrap_or((fragment, ""));
-    (format!("{url}:{folder}"), revision.to_owned())
+    (format!("{}:{folder}", url.trim_end_matches(".git")), revision.to_owned())
 }
 
 impl Run<'_> {

@@ -67,7 +67,7 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
     let disk = Disk::new(&run.project, &desired, &run.history)?;
     let mut comparison = run.compare(&loaded, &desired, &disk, LinkPolicy::Accept)?;
     comparison.differences.retain(|difference| is_drift(difference, &run));
-    let next = run.next_lock(&loaded, &desired, &comparison)?;
+    let next = run.next_lock(&loaded, &mut desired, &comparison)?;
     let describer = Describer { run: &run, loaded: &loaded, next: &next, disk: &disk };
 
     let command = run.mending_command()?;

@@ -16,10 +16,11 @@ use crate::tree::{Digest, RelPath};
 
 impl Run<'_> {
     /// It follows from the plan and the committed lock, so that every clone gets the same.
+    /// The plan's skills and former names move into it.
     pub(super) fn next_lock(
         &self,
         loaded: &Loaded,
-        desired: &Desired,
+        desired: &mut Desired,
         comparison: &Comparison,
     ) -> Result<Lock> {
         let entries = |added: bool| -> BTreeMap<RelPath, Stamp> {
@@ -38,8 +39,8 @@ impl Run<'_> {
             config: Some(self.config_digest(&self.configs)?),
             sources: loaded.sources.clone(),
             targets: desired.targets.clone(),
-            skills: desired.skills.clone(),
-            former: desired.former.clone(),
+            skills: std::mem::take(&mut desired.skills),
+            former: std::mem::take(&mut desired.former),
             files: entries(false),
             added: entries(true),
             left: claims_where(self.history.shared(), stays),

@@ -11,9 +11,9 @@ use crate::project::{self, Commit, Disk, Write};
 use crate::reconcile::Comparison;
 use crate::tree::{File, RelPath};
 
-pub struct Outcome {
+pub struct Outcome<'a> {
     pub lock: Lock,
-    pub writes: Vec<Write>,
+    pub writes: &'a [Write],
     /// Its differences have become the writes.
     pub comparison: Comparison,
 }
@@ -23,14 +23,8 @@ impl Run<'_> {
         !writes.is_empty() || !self.history.is_committed(lock) || !self.configs.saved.is_empty()
     }
 
-    /// Takes the sources and the plan, since the report and the writing need their memory.
-    pub(super) fn report(
-        &mut self,
-        outcome: &Outcome,
-        loaded: Loaded,
-        desired: Desired,
-        disk: &Disk<'_>,
-    ) -> Report {
+    /// Without its changes and backups. Takes the sources and the plan, to free their memory.
+    pub(super) fn report(&mut self, outcome: &Outcome, loaded: Loaded, desired: Desired) -> Report {
         let Outcome { lock, writes, .. } = outcome;
         let rewrites = self.options.list_rewrites.then(|| report::rewrites(&desired));
         let targets = loaded.settings.skills().targets.iter().map(|target| &target.path);
@@ -48,7 +42,7 @@ impl Run<'_> {
             dry_run: self.options.dry_run,
             skills: lock.skills.values().map(|skill| skill.name.clone()).collect(),
             skill_changes: report::skill_changes(&self.history, lock, written),
-            changes: writes.iter().map(|write| self.change_for(write, disk)).collect(),
+            changes: Vec::new(),
             backup: None,
             diagnostics: self.take_diagnostics(),
             sources: report::source_states(&self.history, lock),
@@ -80,7 +74,7 @@ impl Run<'_> {
             record: Some(record.map_or_else(|| lock.clone(), as_file)),
             inherited: inherited.map(as_file),
             config: config.map(|config| write(&self.configs.path, config)).transpose()?,
-            writes: &outcome.writes,
+            writes: outcome.writes,
             vacated: &outcome.comparison.vacated,
             lock: changes_lock.then(|| write(&lock_path, lock)).transpose()?,
         };

@@ -13,6 +13,7 @@ use crate::progress::Progress;
 use crate::project::{Project, RunLock, read_history};
 use crate::skill::is_skill_file;
 use crate::source::{Fetch, Network, Source, Spec};
+use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
 pub struct Run<'a> {
@@ -110,12 +111,24 @@ impl<'a> Run<'a> {
         let locked = self.history.source(name).filter(|locked| !moves && is_same(&locked.source));
         let network = if *offline { Network::Offline } else { Network::Allowed };
         let pin = locked.and_then(|locked| locked.pin.as_deref());
-        let mut source = Source::open(
-            spec,
-            Fetch { pin, network, skip_verify: *skip_verify, progress: self.progress },
-        )?;
+        let fetch = Fetch { pin, network, skip_verify: *skip_verify, progress: self.progress };
+        let mut source = Source::open(spec, fetch).map_err(|error| self.aim_fixes(error, name))?;
         self.diagnostics.append(&mut source.warnings);
         Ok(source)
+    }
+
+    /// A source offers `update` as the fix for a bad pin, but knows neither its name nor the project.
+    fn aim_fixes(&self, mut error: Error, name: &str) -> Error {
+        for fix in error.diagnostics.iter_mut().filter_map(|problem| problem.fix.as_mut()) {
+            if fix == "skillctl update" {
+                *fix = format!(
+                    "{} --only {}",
+                    self.options.command("update", None),
+                    shell_quote(name)
+                );
+            }
+        }
+        error
     }
 
     /// Plans, and in a project that pair-cli installed, learns what that left behind.

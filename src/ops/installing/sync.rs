@@ -3,6 +3,7 @@
 use super::findings::Describer;
 use super::load::Loaded;
 use super::outcome::Outcome;
+use super::writes::change_for;
 use super::{OnConflict, Options, Report, Run, Status};
 use crate::diagnostic::{Diagnostic, Result, any_error};
 use crate::plan::Desired;
@@ -64,7 +65,7 @@ fn settle(
     let project = run.project.clone();
     let disk = Disk::new(&project, &desired, &run.history)?;
     let mut comparison = run.compare_to_write(&mut loaded, &desired, &disk)?;
-    let lock = run.next_lock(&loaded, &desired, &comparison)?;
+    let lock = run.next_lock(&loaded, &mut desired, &comparison)?;
     run.diagnostics.append(&mut desired.diagnostics);
 
     let mut differences = std::mem::take(&mut comparison.differences);
@@ -93,11 +94,13 @@ fn settle(
     writes.extend(run.llms_txt_write(&loaded, &writes, &disk)?);
     writes.shrink_to_fit();
 
-    let outcome = Outcome { lock, writes, comparison };
-    let mut report = run.report(&outcome, loaded, desired, &disk);
-    if !run.options.dry_run {
+    let outcome = Outcome { lock, writes: &writes, comparison };
+    let mut report = run.report(&outcome, loaded, desired);
+    let Options { dry_run, diff, .. } = *run.options;
+    if !dry_run {
         report.backup = run.commit(outcome, &disk)?.map(|folder| project.show(&folder));
     }
+    report.changes = writes.iter().map(|write| change_for(write, &disk, diff)).collect();
     Ok(report)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::writes::{own_file_write, replace_llms_txt};
+use super::writes::{change_for, own_file_write, replace_llms_txt};
 use super::{OnConflict, Options, Report, Run, Status, report};
 use crate::config::{Settings, own};
 use crate::diagnostic::{Diagnostic, Result};
@@ -66,7 +66,7 @@ pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
     let mut report = Report {
         status: Status::Changed,
         dry_run: options.dry_run,
-        changes: writes.iter().map(|write| run.change_for(write, &disk)).collect(),
+        changes: writes.iter().map(|write| change_for(write, &disk, options.diff)).collect(),
         skill_changes: report::skill_changes(
             &run.history,
             &Lock::default(),

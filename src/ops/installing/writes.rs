@@ -19,9 +19,9 @@ impl Run<'_> {
         let is_derivable = verdict == Verdict::Missing
             || is_same_content
             || (is_pristine && !self.taken_over.contains(&path));
-        let content = wanted.and_then(|wanted| match wanted.stamp {
-            Stamp::Link(target) => Some(Content::Link(target)),
-            Stamp::File { .. } => wanted.file.map(Content::File),
+        let content = wanted.and_then(|wanted| match &wanted.stamp {
+            Stamp::Link(target) => Some(Content::Link(target.clone())),
+            Stamp::File { .. } => wanted.file.clone().map(Content::File),
         });
         let is_precious = verdict == Verdict::Misnamed;
         Write {
@@ -30,29 +30,6 @@ impl Run<'_> {
             replaces: actual,
             back_up: is_precious || !is_derivable,
             is_precious,
-        }
-    }
-
-    pub(super) fn change_for(&self, write: &Write, disk: &Disk<'_>) -> Change {
-        let action = match (&write.content, &write.replaces) {
-            (None, _) => Action::Removed,
-            (_, Actual::Absent | Actual::Blocked(_)) => Action::Created,
-            _ => Action::Replaced,
-        };
-        let (link, file) = match &write.content {
-            Some(Content::File(file)) => (false, Some(file)),
-            Some(Content::Link(_)) => (true, None),
-            None => (matches!(write.replaces, Actual::Present(Stamp::Link(_))), None),
-        };
-        let diff = (self.options.diff && !link)
-            .then(|| diff::full(disk, &write.path, &write.replaces, file))
-            .flatten();
-        Change {
-            path: self.project.show(&write.path),
-            action,
-            link,
-            backed_up: write.back_up,
-            diff,
         }
     }
 
@@ -117,4 +94,22 @@ pub fn own_file_write(path: &RelPath, file: Option<File>, disk: &Disk<'_>) -> Re
         back_up: false,
         is_precious: true,
     })
+}
+
+/// `with_diff` needs the disk as it is before the write.
+pub fn change_for(write: &Write, disk: &Disk<'_>, with_diff: bool) -> Change {
+    let action = match (&write.content, &write.replaces) {
+        (None, _) => Action::Removed,
+        (_, Actual::Absent | Actual::Blocked(_)) => Action::Created,
+        _ => Action::Replaced,
+    };
+    let (link, file) = match &write.content {
+        Some(Content::File(file)) => (false, Some(file)),
+        Some(Content::Link(_)) => (true, None),
+        None => (matches!(write.replaces, Actual::Present(Stamp::Link(_))), None),
+    };
+    let diff = (with_diff && !link)
+        .then(|| diff::full(disk, &write.path, &write.replaces, file))
+        .flatten();
+    Change { path: disk.project.show(&write.path), action, link, backed_up: write.back_up, diff }
 }
