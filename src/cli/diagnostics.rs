@@ -9,7 +9,9 @@ use crate::diagnostic::{Diagnostic, Severity, Snippet};
 use crate::text::words::printable;
 
 /// How many warnings of one kind are shown beside a result, without `-v`.
-const WARNINGS_OF_A_KIND: usize = 20;
+const WARNINGS_OF_A_KIND: usize = 5;
+/// These name the user's own files, and every one is shown.
+const ALWAYS_SHOWN: [&str; 3] = ["kept", "left-behind", "removed-skill"];
 
 /// As the result of a command: all of them, each with its source line.
 pub fn write_findings(page: &mut Page, diagnostics: &[Diagnostic]) {
@@ -30,7 +32,8 @@ pub fn write_asides<'a>(page: &mut Page, diagnostics: impl Iterator<Item = &'a D
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     let mut previous = None;
     for diagnostic in diagnostics {
-        let shortened = !page.verbose && !diagnostic.is_error() && diagnostic.code != "kept";
+        let shortened =
+            !page.verbose && !diagnostic.is_error() && !ALWAYS_SHOWN.contains(&diagnostic.code);
         if shortened
             && *counts.entry(diagnostic.code).and_modify(|count| *count += 1).or_insert(1)
                 > WARNINGS_OF_A_KIND

@@ -74,12 +74,10 @@ fn parse_side(text: &str, file: &str) -> Result<Lock> {
     struct Versioned {
         version: u64,
     }
-    let restore = format!(
-        "restore the file from git; or delete it and run `skillctl install`, which adopts what is unchanged"
-    );
+    let restore = "restore the file from git; or delete it and run `skillctl install`, which adopts what is unchanged";
     let damaged = |error: Error| -> Error {
         let reword =
-            |problem: Diagnostic| Diagnostic { code: "invalid-lock", ..problem.help(&restore) };
+            |problem: Diagnostic| Diagnostic { code: "invalid-lock", ..problem.help(restore) };
         error.diagnostics.into_iter().map(reword).collect::<Vec<_>>().into()
     };
     let (version, lock) = rayon::join(

@@ -93,6 +93,15 @@ impl<'a> Bundle<'a> {
         })
     }
 
+    pub fn skill_of(&self, placed: &Placed<'_>) -> Option<&NamedSkill> {
+        placed.skill.map(|index| &self.skills[index])
+    }
+
+    /// The skill whose SKILL.md `placed` is.
+    pub fn defined_by(&self, placed: &Placed<'_>) -> Option<&NamedSkill> {
+        self.skill_of(placed).filter(|skill| skill.skill_path == *placed.source)
+    }
+
     /// Whether the source of this bundle is one file and not a folder.
     pub fn is_single_file(&self) -> bool {
         matches!(&self.files[..], [only] if only.place.is_root())

@@ -7,60 +7,51 @@ use crate::diagnostic::Diagnostic;
 use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
+/// A folder or file of a source, and the place that it wants below a target.
+struct Claim<'a> {
+    bundle: &'a Bundle<'a>,
+    source: &'a RelPath,
+    place: &'a RelPath,
+}
+
 /// Folders that get one installed name. Letter case and Unicode normal form do not tell names
 /// apart, since they do not on macOS and Windows.
 pub fn between_names<'a>(bundles: impl Iterator<Item = &'a Bundle<'a>>) -> Vec<Diagnostic> {
-    let mut claims: BTreeMap<(&RelPath, String), Vec<(&Bundle, &RelPath, &RelPath)>> =
-        BTreeMap::new();
-    for bundle in bundles {
-        let skills = bundle.skills.iter().map(|skill| (&skill.source, &skill.folder));
-        let in_skills: HashSet<&str> = bundle
-            .skills
-            .iter()
-            .flat_map(|skill| [skill.source.as_str(), skill.skill_path.as_str()])
-            .collect();
-        let others = bundle.moves.iter().filter(|(source, _)| {
-            bundle.collection.is_none() && !in_skills.contains(source.as_str())
-        });
-        for (source, installed) in skills.chain(others) {
-            claims
-                .entry((&bundle.registry.canonical().path, installed.folded()))
-                .or_default()
-                .push((bundle, source, installed));
-        }
+    let mut by_place: BTreeMap<_, Vec<Claim>> = BTreeMap::new();
+    for claim in bundles.flat_map(claims) {
+        let target = &claim.bundle.registry.canonical().path;
+        by_place.entry((target, claim.place.folded())).or_default().push(claim);
     }
-    claims.into_values().filter(|claimants| claimants.len() > 1).map(describe).collect()
+    by_place.into_values().filter(|claims| claims.len() > 1).map(describe).collect()
 }
 
-fn describe(mut claimants: Vec<(&Bundle, &RelPath, &RelPath)>) -> Diagnostic {
-    claimants.sort_by_key(|(bundle, source, _)| (bundle.collection.is_some(), *source));
+/// Each skill, and each other folder or file that moves.
+fn claims<'a>(bundle: &'a Bundle<'a>) -> impl Iterator<Item = Claim<'a>> {
+    let skill_files: HashSet<&RelPath> =
+        bundle.skills.iter().map(|skill| &skill.skill_path).collect();
+    let moves = bundle.moves.iter().filter(move |(source, _)| !skill_files.contains(source));
+    moves.map(|(source, place)| Claim { bundle, source, place })
+}
+
+fn describe(mut claims: Vec<Claim<'_>>) -> Diagnostic {
+    claims.sort_by_key(|claim| (claim.bundle.collection.is_some(), claim.source));
     let sources: Vec<String> =
-        claimants.iter().map(|(bundle, source, _)| format!("`{}`", bundle.show(source))).collect();
+        claims.iter().map(|claim| format!("`{}`", claim.bundle.show(claim.source))).collect();
     let message =
-        format!("{} would get the same name, `{}`", sources.join(" and "), claimants[0].2);
+        format!("{} would get the same name, `{}`", sources.join(" and "), claims[0].place);
     let error = Diagnostic::error("name-collision", message);
-    let collections: Vec<_> = claimants.iter().map(|(bundle, ..)| bundle.collection).collect();
-    let newest = collections.iter().flatten().max_by_key(|collection| collection.is_new);
-    match newest {
-        None => error.help("rename one of them"),
-        Some(collection)
-            if collections
-                .iter()
-                .all(|other| other.is_some_and(|other| other.name == collection.name)) =>
-        {
-            let last = shell_quote(claimants[claimants.len() - 1].1.as_str());
-            error
-                .help("leave one of them out")
-                .fix(format!("{} --exclude {last}", collection.add_command))
-        }
-        Some(collection) => error
-            .help(format!("give the collection `{}` a prefix of its own", collection.name))
-            .fix(format!(
-                "{} --prefix {}",
-                collection.add_command,
-                shell_quote(&collection.suggested_prefix())
-            )),
+
+    let collections = claims.iter().filter_map(|claim| claim.bundle.collection);
+    let Some(newest) = collections.max_by_key(|collection| collection.is_new) else {
+        return error.help("rename one of them");
+    };
+    let (name, add) = (&newest.name, &newest.add_command);
+    if claims.iter().all(|claim| std::ptr::eq(claim.bundle, claims[0].bundle)) {
+        let last = shell_quote(claims[claims.len() - 1].source.as_str());
+        return error.help("leave one of them out").fix(format!("{add} --exclude {last}"));
     }
+    let fix = format!("{add} --prefix {}", shell_quote(&newest.suggested_prefix()));
+    error.help(format!("give the collection `{name}` a prefix of its own")).fix(fix)
 }
 
 /// The error for a path that two registries both write, or that one needs as a folder.

@@ -140,7 +140,7 @@ impl<'a> Places<'a> {
     ) -> Option<RelPath> {
         let Linking { bundle, placed, target } = linking;
         if !named.is_some_and(|named| bundle.tree.holds(named)) {
-            let skill = placed.skill.map(|index| &bundle.skills[index]);
+            let skill = bundle.skill_of(placed);
             if skill.zip(named).is_some_and(|(skill, named)| named.is_within(&skill.source)) {
                 return None;
             }

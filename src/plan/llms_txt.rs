@@ -1,5 +1,6 @@
 //! `.pair/llms.txt`: pair-cli's index of the project's adoption files and guides.
 
+use crate::text::{BOM, lines_with_offsets};
 use crate::tree::{File, PathMap, RelPath, Tree};
 
 const HEAD: &str = "# pair\n\n> AI-assisted development knowledge base for this project.\n";
@@ -59,8 +60,8 @@ pub fn is_generated(text: &str) -> bool {
 fn title(path: &RelPath, file: &File) -> String {
     let bytes = file.bytes().unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let text = text.trim_start_matches(crate::text::BOM);
-    let after_mark = crate::text::lines_with_offsets(text).find_map(|(offset, _)| {
+    let text = text.trim_start_matches(BOM);
+    let after_mark = lines_with_offsets(text).find_map(|(offset, _)| {
         text[offset..].strip_prefix('#').filter(|rest| rest.starts_with(char::is_whitespace))
     });
     let heading = after_mark.and_then(|rest| rest.trim_start().lines().next());

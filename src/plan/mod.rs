@@ -21,6 +21,7 @@ mod names;
 mod propagation;
 mod references;
 mod render;
+mod scripts;
 pub mod shared_files;
 mod succession;
 

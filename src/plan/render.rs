@@ -2,21 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::bundle::{Bundle, NamedSkill, Placed};
+use super::bundle::{Bundle, Placed};
 use super::fan_out::Output;
 use super::links::{Linking, Places};
 use super::references::{self, Catalog, Origin};
-use super::{Inputs, Role, Wanted, frontmatter, markers};
+use super::{Inputs, Role, Wanted, frontmatter, markers, scripts};
 use crate::config::{Behavior, Mode, Target};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::skill::not_text;
-use crate::text::references::is_name_char;
-use crate::text::{Lines, markdown};
-use crate::tree::{File, RelPath, is_text};
-
-const SCRIPT_EXTENSIONS: [&str; 12] =
-    ["sh", "bash", "zsh", "ps1", "py", "rb", "pl", "js", "mjs", "cjs", "ts", "php"];
+use crate::text::markdown::{self, Outline};
+use crate::tree::{File, RelPath};
 
 pub struct Renderer<'a> {
     pub bundle: &'a Bundle<'a>,
@@ -74,38 +70,42 @@ impl<'a> Renderer<'a> {
         targets: &[&Target],
         problems: &mut Vec<Diagnostic>,
     ) -> Vec<File> {
-        let skill = placed.skill.map(|index| &self.bundle.skills[index]);
-        if let Some(skill) = skill.filter(|skill| skill.skill_path == *placed.source) {
-            let files = self.rewrite(placed, &skill.skill_file.file, targets, problems);
-            problems.extend(
-                files
-                    .first()
-                    .into_iter()
-                    .flat_map(|installed| frontmatter::problems(self.bundle, skill, installed)),
-            );
+        if let Some(skill) = self.bundle.defined_by(placed) {
+            let file = &skill.skill_file.file;
+            let files = match file.text() {
+                Some(_) => self.rewrite(placed, file, targets, problems),
+                None => vec![
+                    file.edited(
+                        frontmatter::name_in_other_encoding(skill).into_iter().collect()
+                    );
+                    targets.len()
+                ],
+            };
+            problems.extend(frontmatter::problems(
+                self.bundle,
+                skill,
+                files.first().unwrap_or(file),
+            ));
             return files;
         }
         if placed.source.is_markdown() && placed.file.text().is_none() {
             problems.extend(not_text(placed.file));
         }
-        problems.extend(skill.and_then(|skill| stale_name_in_script(skill, placed)));
+        problems.extend(
+            self.bundle.skill_of(placed).and_then(|skill| scripts::stale_name(skill, placed)),
+        );
         if !self.bundle.is_single_file() {
             return self.rewrite(placed, placed.file, targets, problems);
         }
         // Markers give each target its own text, so each is a file of its own to the other stages.
         problems.extend(placed.file.text().map(markers::problems).unwrap_or_default());
-        let for_target = |(index, target): (usize, &&Target)| {
-            let (file, mut repeated) = (markers::apply(placed.file, target), Vec::new());
-            self.rewrite(
-                placed,
-                &file,
-                &[target],
-                if index == 0 { problems } else { &mut repeated },
-            )
-        };
-        targets.iter().enumerate().flat_map(for_target).collect()
+        let files = for_each_target(targets, problems, |target, problems| {
+            self.rewrite(placed, &markers::apply(placed.file, target), &[target], problems)
+        });
+        files.concat()
     }
 
+    /// Stages 2 to 4. Only the links differ between targets.
     fn rewrite(
         &self,
         placed: &Placed<'a>,
@@ -113,59 +113,37 @@ impl<'a> Renderer<'a> {
         targets: &[&Target],
         problems: &mut Vec<Diagnostic>,
     ) -> Vec<File> {
+        let bundle = self.bundle;
         let Some(text) = placed.source.is_markdown().then(|| file.text()).flatten() else {
-            let skill = placed
-                .skill
-                .map(|index| &self.bundle.skills[index])
-                .filter(|skill| skill.skill_path == *placed.source);
-            return vec![
-                file.edited(
-                    skill.and_then(frontmatter::name_in_other_encoding).into_iter().collect()
-                );
-                targets.len()
-            ];
+            return vec![file.clone(); targets.len()];
         };
-        let skill = placed.skill.map(|index| &self.bundle.skills[index]);
         if markdown::is_too_dense(text) {
-            let message = format!(
-                "this file is past a limit: it has more than {} line ends and markup characters",
-                limits::MARKDOWN_MARKS
-            );
-            problems.push(
-                Diagnostic::error("limit", message)
-                    .help("exclude it, or give it another extension so that it is only copied"),
-            );
+            problems.push(too_dense());
             return vec![file.clone(); targets.len()];
         }
-        let found = self
-            .catalog
-            .find(text, self.bundle.collection.is_none().then_some(self.bundle.registry));
-        let outline = if found.is_empty() && !markdown::may_have_links(text) {
-            Default::default()
-        } else {
-            markdown::outline(text)
-        };
+        let found = self.catalog.find(text, bundle.collection.is_none().then_some(bundle.registry));
+        let is_worth_parsing = !found.is_empty() || markdown::may_have_links(text);
+        let outline = if is_worth_parsing { markdown::outline(text) } else { Outline::default() };
 
-        let mut edits = skill
-            .filter(|skill| skill.skill_path == *placed.source)
-            .map_or_else(Vec::new, |skill| frontmatter::edits(skill, text));
-        let category = skill.map_or(placed.source, |skill| &skill.source).parent();
-        let origin = Origin::Source(self.bundle.registry.has_skills().then_some(&category));
+        let category =
+            bundle.skill_of(placed).map_or(placed.source, |skill| &skill.source).parent();
+        let origin = Origin::Source(bundle.registry.has_skills().then_some(&category));
+        let mut edits = bundle
+            .defined_by(placed)
+            .map(|skill| frontmatter::edits(skill, text))
+            .unwrap_or_default();
         edits.extend(references::edits(&found, text, &outline, origin, problems));
 
-        let for_target = |(index, target): (usize, &&Target)| {
-            let mut repeated = Vec::new();
-            let linking = Linking { bundle: self.bundle, placed, target };
+        for_each_target(targets, problems, |target, problems| {
             let mut all = self.places.edits(
-                linking,
+                Linking { bundle, placed, target },
                 text,
                 &outline.links,
-                if index == 0 { problems } else { &mut repeated },
+                problems,
             );
             all.extend_from_slice(&edits);
             file.edited(all)
-        };
-        targets.iter().enumerate().map(for_target).collect()
+        })
     }
 
     /// Names the file that each problem is in: the source file, where it can be mended.
@@ -177,7 +155,7 @@ impl<'a> Renderer<'a> {
     ) {
         for problem in problems {
             let source = self.bundle.show(placed.source);
-            problem.skill = placed.skill.map(|index| self.bundle.skills[index].name.clone());
+            problem.skill = self.bundle.skill_of(placed).map(|skill| skill.name.clone());
             // A call that leads nowhere hurts where the agent reads it.
             match installed.filter(|installed| {
                 problem.code == references::REMOVED_SKILL && *installed != placed.source
@@ -192,28 +170,22 @@ impl<'a> Renderer<'a> {
     }
 }
 
-/// Scripts are never edited, so one that tests for its skill's short name would stop working.
-fn stale_name_in_script(skill: &NamedSkill, placed: &Placed<'_>) -> Option<Diagnostic> {
-    let is_script = placed.file.executable
-        || SCRIPT_EXTENSIONS.iter().any(|extension| placed.source.has_extension(extension));
-    if !is_script || placed.source.is_markdown() || skill.name == skill.short {
-        return None;
-    }
-    let text = placed.file.text().filter(|text| is_text(text.as_bytes()))?;
-    let stands_alone = |(at, name): &(usize, &str)| {
-        let (before, after) = (&text[..*at], &text[at + name.len()..]);
-        let is_quoted = ['"', '\''].iter().any(|quote| {
-            before.trim_end_matches('/').ends_with(*quote) && after.starts_with(*quote)
-        });
-        let is_named = ["skills/", "= ", "=", "name: "].iter().any(|lead| before.ends_with(lead));
-        is_quoted || (is_named && !after.starts_with(|c| is_name_char(c) || c == '.' || c == '('))
-    };
-    let (at, name) = text.match_indices(&skill.short).find(stands_alone)?;
+/// Only the first target's problems are kept, since the others would repeat them.
+fn for_each_target<T>(
+    targets: &[&Target],
+    problems: &mut Vec<Diagnostic>,
+    make: impl Fn(&Target, &mut Vec<Diagnostic>) -> T,
+) -> Vec<T> {
+    let first = targets.first().map(|target| make(target, problems));
+    let others = targets.iter().skip(1).map(|target| make(target, &mut Vec::new()));
+    first.into_iter().chain(others).collect()
+}
+
+fn too_dense() -> Diagnostic {
+    let limit = limits::MARKDOWN_MARKS;
     let message = format!(
-        "this script mentions `{name}`, which is installed as `{}`; scripts are never edited",
-        skill.name
+        "this file is past a limit: it has more than {limit} line ends and markup characters"
     );
-    let warning =
-        Diagnostic::warning("stale-name", message).at_span(&Lines::new(text), at..at + name.len());
-    Some(warning.help("if it means the skill, take the name from the script's own folder"))
+    Diagnostic::error("limit", message)
+        .help("exclude it, or give it another extension so that it is only copied")
 }

@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::lock::{Lock, Skill, Stamp};
 use crate::project::Disk;
 use crate::reconcile::{Actual, Comparison, Difference, Verdict};
+use crate::skill::SKILL_FILE;
 use crate::tree::RelPath;
 
 pub struct Describer<'a> {
@@ -160,7 +161,7 @@ impl Describer<'_> {
             .path
             .as_str()
             .split_once(&format!("/{}/", skill.name))
-            .map_or(crate::skill::SKILL_FILE, |(_, rest)| rest);
+            .map_or(SKILL_FILE, |(_, rest)| rest);
         let (folder, file) =
             (self.run.project.show(&own_folder), self.run.project.show(&own_folder.join(in_skill)));
         if self.loaded.kb_is_project || self.run.project.has(&own_folder) {

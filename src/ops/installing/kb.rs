@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::{Run, takeover};
 use crate::config::{
-    CONFIG_FILE, Document, FALLBACK_CONFIG_FILE, KB, Layer, SKILLS_SOURCE, Setting, Settings, own,
+    CONFIG_FILE, Document, FALLBACK_CONFIG_FILE, KB, Layer, Registry, SKILLS_SOURCE, Setting,
+    Settings, own,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::discover;
@@ -186,7 +187,7 @@ impl Run<'_> {
 /// The files of `source` that any of the `registries` installs.
 pub fn read<'a>(
     source: &Source,
-    registries: impl Iterator<Item = &'a crate::config::Registry> + Clone,
+    registries: impl Iterator<Item = &'a Registry> + Clone,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Tree> {
     let manifests = discover::manifests(&RelPath::root());

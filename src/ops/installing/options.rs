@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::source::without_credentials;
 use crate::text::words::shell_quote;
 
 /// What to install, and how. Each field is the flag of the same name; start from the default.
@@ -96,9 +97,10 @@ impl Options {
 
     /// The flags that would be saved in the config, each with a space in front.
     pub(crate) fn unsaved_flags(&self) -> String {
-        let source = self.source.iter().map(|source| {
-            format!(" --source {}", shell_quote(&crate::source::without_credentials(source)))
-        });
+        let source = self
+            .source
+            .iter()
+            .map(|source| format!(" --source {}", shell_quote(&without_credentials(source))));
         let prefix = self.prefix.iter().map(|prefix| {
             if prefix.is_empty() {
                 " --no-prefix".to_owned()

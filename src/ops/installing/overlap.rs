@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use super::load::Loaded;
-use crate::config::{Registry, SKILLS_SOURCE};
+use crate::config::{Registry, SKILLS_SOURCE, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths::physical;
 use crate::source::{Source, Spec};
@@ -56,7 +56,7 @@ impl Run<'_> {
         let Spec::Local(root) = &source.spec else { return Ok(Vec::new()) };
         let mut places = self.written_places(loaded);
         refuse_inside(&physical(&base.under(root)), &places)?;
-        places.push((RelPath::root(), self.project.path(&RelPath::new(crate::config::own::STATE))));
+        places.push((RelPath::root(), self.project.path(&RelPath::new(own::STATE))));
         Ok(places
             .iter()
             .filter_map(|(_, place)| RelPath::from_native(place.strip_prefix(root).ok()?))

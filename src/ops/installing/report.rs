@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, any_error};
-use crate::lock::{Former, History, Lock, Skill};
+use crate::lock::{Former, History, Lock, LockedSource, Skill};
 use crate::plan::Desired;
 use crate::text::Lines;
 use crate::tree::{PathMap, RelPath};
@@ -171,7 +171,7 @@ pub fn skill_changes<'a>(
 }
 
 pub fn source_states(history: &History, lock: &Lock) -> Vec<SourceState> {
-    let state = |(name, locked): (&String, &crate::lock::LockedSource)| {
+    let state = |(name, locked): (&String, &LockedSource)| {
         let previous_pin = history
             .source(name)
             .and_then(|previous| previous.pin.clone())

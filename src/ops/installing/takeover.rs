@@ -7,14 +7,14 @@ use super::load::Loaded;
 use super::{OnConflict, Options, Run};
 use crate::agents::Scope;
 use crate::config::{Registry, Settings, own};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::limits;
 use crate::lock::name_map::{self, NameMap};
 use crate::lock::{History, Lock, Skill, Stamp};
 use crate::plan::{self, Desired, Inputs, Role};
 use crate::project::{Disk, Project};
 use crate::reconcile::{Actual, Observer};
-use crate::skill::find_skills;
+use crate::skill::{find_skills, is_skill_file};
 use crate::tree::{PathMap, RelPath};
 
 pub fn is_due(project: &Project, history: &History) -> bool {
@@ -35,10 +35,7 @@ pub fn needs_source(options: &Options) -> Diagnostic {
 /// Whether the project's own skills account for most that pair-cli installed, so that the project
 /// was its own source.
 pub fn is_own_work(run: &Run<'_>, settings: &Settings) -> bool {
-    let own = run
-        .project
-        .files(&settings.skills().source, crate::skill::is_skill_file)
-        .unwrap_or_default();
+    let own = run.project.files(&settings.skills().source, is_skill_file).unwrap_or_default();
     let own: BTreeSet<String> =
         find_skills(own.keys()).keys().map(|folder| folder.name().to_owned()).collect();
     match old_names(&run.project) {
@@ -88,7 +85,7 @@ impl Takeover {
         );
         let names = old_names(&run.project).unwrap_or_else(|error| {
             let unread = |problem: Diagnostic| Diagnostic {
-                severity: crate::diagnostic::Severity::Warning,
+                severity: Severity::Warning,
                 ..problem.help("the old names are taken from the source instead")
             };
             run.diagnostics.extend(error.diagnostics.into_iter().map(unread));

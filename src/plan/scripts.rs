@@ -1,0 +1,37 @@
+//! Scripts are never edited, so one that tests for its skill's short name would stop working.
+
+use super::bundle::{NamedSkill, Placed};
+use crate::diagnostic::Diagnostic;
+use crate::text::Lines;
+use crate::text::references::is_name_char;
+use crate::tree::is_text;
+
+const EXTENSIONS: [&str; 12] =
+    ["sh", "bash", "zsh", "ps1", "py", "rb", "pl", "js", "mjs", "cjs", "ts", "php"];
+
+/// The warning for the first place where a script of a renamed skill has the old name.
+pub fn stale_name(skill: &NamedSkill, placed: &Placed<'_>) -> Option<Diagnostic> {
+    let is_script = placed.file.executable
+        || EXTENSIONS.iter().any(|extension| placed.source.has_extension(extension));
+    if !is_script || placed.source.is_markdown() || skill.name == skill.short {
+        return None;
+    }
+    let text = placed.file.text().filter(|text| is_text(text.as_bytes()))?;
+    let NamedSkill { short, name, .. } = skill;
+    let mut spans = text.match_indices(short).map(|(at, _)| at..at + short.len());
+    let span = spans.find(|span| is_value(&text[..span.start], &text[span.end..]))?;
+    let message = format!(
+        "this script mentions `{short}`, which is installed as `{name}`; scripts are never edited"
+    );
+    let warning = Diagnostic::warning("stale-name", message).at_span(&Lines::new(text), span);
+    Some(warning.help("if it means the skill, take the name from the script's own folder"))
+}
+
+/// Whether the word between `before` and `after` is quoted, compared or part of a skill's path.
+fn is_value(before: &str, after: &str) -> bool {
+    let is_quoted = ['"', '\'']
+        .iter()
+        .any(|&quote| before.trim_end_matches('/').ends_with(quote) && after.starts_with(quote));
+    let is_named = ["skills/", "= ", "=", "name: "].iter().any(|lead| before.ends_with(lead));
+    is_quoted || (is_named && !after.starts_with(|c| is_name_char(c) || c == '.' || c == '('))
+}
