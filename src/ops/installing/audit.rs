@@ -9,8 +9,10 @@ use super::{Options, Run};
 use crate::audit;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::paths;
 use crate::plan::Desired;
 use crate::project::{Content, Write};
+use crate::source::Spec;
 use crate::text::words::{count, shell_quote};
 use crate::tree::RelPath;
 
@@ -49,7 +51,7 @@ impl Run<'_> {
             findings.into_iter().partition(|finding| audit::stops(finding.diagnostic.code));
         let how_to_accept = self.how_to_accept(settings, &stopping);
         let Some(last) = stopping.last_mut() else {
-            return Ok(self.audit_summary(&others).into_iter().collect());
+            return Ok(self.audit_summary(settings, desired, &others).into_iter().collect());
         };
         last.diagnostic.help.get_or_insert_default().push_str(&how_to_accept);
         Ok(stopping.into_iter().map(|finding| finding.diagnostic).collect())
@@ -97,26 +99,46 @@ impl Run<'_> {
         Ok(findings.into_iter().map(locate).collect())
     }
 
-    fn audit_summary(&self, findings: &[Finding]) -> Option<Diagnostic> {
+    fn audit_summary(
+        &self,
+        settings: &Settings,
+        desired: &Desired,
+        findings: &[Finding],
+    ) -> Option<Diagnostic> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for finding in findings {
             *counts.entry(finding.diagnostic.code).or_default() += 1;
         }
         let kinds: Vec<String> =
             counts.iter().map(|(rule, count)| format!("{count} {rule}")).collect();
-        let Options { dir, global, dry_run, source, .. } = self.options;
+        let Options { dir, global, dry_run, .. } = self.options;
         let project = Options { dir: dir.clone(), global: *global, ..Options::default() };
-        let command = match dry_run {
-            true => {
-                format!("skillctl audit {}", shell_quote(source.as_deref().unwrap_or("SOURCE")))
-            }
-            false => project.command("audit", Some("--dir")),
+        // After a dry run the files are only in their sources.
+        let command = |finding: &Finding| match dry_run
+            .then(|| self.source_of(settings, desired, &finding.path))
+            .flatten()
+        {
+            Some(source) => format!("`skillctl audit {}`", shell_quote(&source)),
+            None => format!("`{}`", project.command("audit", Some("--dir"))),
         };
+        let commands: BTreeSet<String> = findings.iter().map(command).collect();
         let message = format!(
-            "{} to look at ({}); see `{command}`",
+            "{} to look at ({}); see {}",
             count(findings.len(), "finding"),
-            kinds.join(", ")
+            kinds.join(", "),
+            Vec::from_iter(commands).join(" and ")
         );
         (!findings.is_empty()).then(|| Diagnostic::warning("audit", message))
+    }
+
+    /// The source of the planned `path`, as it is typed in the current folder.
+    fn source_of(&self, settings: &Settings, desired: &Desired, path: &RelPath) -> Option<String> {
+        let skill = path.folders().find_map(|folder| desired.skills.get(folder));
+        let saved = match skill.and_then(|skill| skill.collection.as_ref()) {
+            Some(name) => &settings.collections.get(name)?.source,
+            None => settings.source.as_ref()?,
+        };
+        let spec = Spec::parse(saved, &self.project.root).ok()?;
+        Some(spec.saved(Some(&paths::current_folder().ok()?)))
     }
 }

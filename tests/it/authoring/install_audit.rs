@@ -94,4 +94,5 @@ fn a_dry_run_names_the_source_to_audit() {
     let sandbox = Sandbox::new();
     sandbox.skill("../kb/.skills/a", "!`date`");
     sandbox.run("install --source ../kb --dry-run").ok().says("see `skillctl audit ../kb`");
+    sandbox.run("add ../kb/.skills --dry-run").ok().says("see `skillctl audit ../kb/.skills`");
 }
