@@ -27,11 +27,21 @@ pub struct Loading {
     pub is_strict: bool,
     /// Leaves a skill with `disable-model-invocation` out of its listing.
     pub hides_manual_skills: bool,
-    /// Has managed skills, plugins, legacy commands and settings, laid out as Claude Code's are.
+    /// Has plugins, legacy commands and settings, laid out as Claude Code's are.
     pub has_claude_scopes: bool,
+    /// Where an administrator puts files for every user, and the skills folder in there.
+    pub managed: Option<(&'static str, &'static str)>,
     /// The characters that its whole listing may take, where that is known.
     pub budget: Option<usize>,
 }
+
+pub const CLAUDE_CODE_MANAGED: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 const SPECIFIED: Loading = Loading {
     precedence: Precedence::Project,
@@ -44,6 +54,7 @@ const SPECIFIED: Loading = Loading {
     is_strict: false,
     hides_manual_skills: true,
     has_claude_scopes: false,
+    managed: None,
     budget: None,
 };
 
@@ -57,6 +68,7 @@ impl Agent {
                 names_by_folder: true,
                 needs_description: false,
                 has_claude_scopes: true,
+                managed: Some((CLAUDE_CODE_MANAGED, ".claude/skills")),
                 budget: Some(8000),
                 ..SPECIFIED
             },
@@ -64,6 +76,7 @@ impl Agent {
                 precedence: Precedence::Both,
                 needs_plain_file: true,
                 hides_manual_skills: false,
+                managed: cfg!(unix).then_some(("/etc/codex", "skills")),
                 budget: Some(8000),
                 ..SPECIFIED
             },

@@ -10,7 +10,7 @@ mod location;
 use std::sync::LazyLock;
 
 pub use builtin_commands::agent_with_builtin;
-pub use loading::Precedence;
+pub use loading::{CLAUDE_CODE_MANAGED, Precedence};
 pub use location::Location;
 
 use crate::config::{Mode, Target};

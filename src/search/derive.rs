@@ -1,15 +1,13 @@
 //! A skill's [`Enrichment`] from its own text, with no model.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use regex::Regex;
 
 use super::enrichment::{CATEGORIES, Enrichment};
-use super::query::Relation;
-use super::thesaurus::{self, Sense};
-use super::words::{fold, is_hiragana, is_stop_word, is_unspaced, split, stem, stems};
+use super::thesaurus::{self, Role, Sense};
+use super::uses::uses;
+use super::words::{fold, is_hiragana, is_stop_word, is_unspaced, join, split, stem, stems, words};
 
 /// How much of a long body is read.
 const BODY_BYTES: usize = 32 * 1024;
@@ -27,7 +25,7 @@ pub struct SkillText<'a> {
 /// A term of the thesaurus that a skill uses.
 struct Subject {
     written: String,
-    senses: &'static [Sense],
+    senses: Vec<Sense>,
     weight: usize,
 }
 
@@ -52,7 +50,7 @@ impl SkillText<'_> {
         Enrichment {
             aliases: self.aliases(&subjects, &categories),
             keywords: frequent_words(&self.parts()),
-            use_when: self.uses(),
+            use_when: uses(*self),
             categories,
         }
     }
@@ -62,11 +60,11 @@ impl SkillText<'_> {
         let mut subjects: IndexMap<Vec<String>, Subject> = IndexMap::new();
         for (text, weight) in self.parts() {
             let (folded, stems) = (fold(text), stems(text));
-            let words: Vec<&str> = split(&folded).collect();
+            let words: Vec<&str> = words(&folded).collect();
             for at in 0..stems.len() {
-                let Some((length, senses)) = thesaurus::term_at(&stems[at..]) else { continue };
-                let written =
-                    words[at..at + length].join(if words[at].is_ascii() { " " } else { "" });
+                let Some((length, mut senses)) = thesaurus::term_at(&stems[at..]) else { continue };
+                senses.retain(|sense| sense.term.role != Role::Symptom);
+                let written = join(&words[at..at + length]);
                 let subject = subjects.entry(stems[at..at + length].to_vec());
                 subject.or_insert(Subject { written, senses, weight: 0 }).weight += weight;
             }
@@ -81,21 +79,17 @@ impl SkillText<'_> {
         let related = |subject: &Subject| {
             let own = stems(&subject.written);
             let senses = subject.senses.iter().filter(fits);
-            let terms = senses
-                .flat_map(|sense| sense.related().take(if sense.is_narrower { 1 } else { 4 }));
-            let terms = terms.filter(move |(term, relation)| {
-                *relation != Relation::Narrower && term.stems != own
+            let names = senses.flat_map(|sense| {
+                sense.names().take(if sense.term.role == Role::Name { usize::MAX } else { 1 })
             });
-            terms
-                .map(|(term, _)| term.text.to_owned())
-                .filter(|text| text.is_ascii())
-                .take(ALIASES_OF_A_TERM)
+            let others = names.filter(|name| name.text.is_ascii() && name.stems() != own);
+            others.map(|name| name.text.to_owned()).take(ALIASES_OF_A_TERM).collect::<Vec<_>>()
         };
         let central = subjects.iter().filter(|subject| subject.weight >= CENTRAL);
         let (named, described): (Vec<_>, Vec<_>) =
             central.partition(|subject| subject.weight >= 3 * CENTRAL);
         let tools = subjects.iter().filter(|subject| {
-            subject.senses.iter().all(|sense| sense.is_narrower)
+            subject.senses.iter().all(|sense| sense.term.role == Role::Narrower)
                 && subject.senses.iter().any(|sense| fits(&sense))
         });
         let tools = tools.map(|subject| subject.written.clone()).take(ALIASES_OF_A_TERM);
@@ -113,59 +107,14 @@ impl SkillText<'_> {
         split(&text).filter(is_form).take(2).map(String::from).collect()
     }
 
-    /// The occasions that the skill names, and then what it says it does.
-    fn uses(&self) -> Vec<String> {
-        static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?](\s+|$)|[;。；\n]"));
-        static OCCASION: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?i)\b(use[ds]?|invoked?|trigger(s|ed)?)( (this|it))?( skill)?( proactively)?:? (when(ever)?|for|if|on|to)\b:?",
-            )
-        });
-        static OR: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r",? (or|and) (when|for|if) |, or |, when "));
-        static CLAUSE: LazyLock<Regex> = LazyLock::new(|| pattern(": |, and "));
-        let (mut occasions, mut purposes) = (Vec::new(), Vec::new());
-        for sentence in
-            [self.when_to_use, self.description].iter().flat_map(|text| SENTENCE_END.split(text))
-        {
-            match OCCASION.find(sentence) {
-                Some(lead) if !sentence[..lead.start()].to_lowercase().ends_with("not ") => {
-                    occasions.extend(OR.split(&sentence[lead.end()..]));
-                    purposes.extend(Some(&sentence[..lead.start()]).filter(|rest| rest.len() > 20));
-                }
-                Some(_) => {}
-                None => purposes.extend(CLAUSE.split(sentence)),
-            }
-        }
-        let phrases = occasions.into_iter().chain(self.listed_uses()).chain(purposes);
-        phrases.map(|phrase| phrase.trim_matches([' ', ',', ':', '.', '-']).to_owned()).collect()
-    }
-
-    /// The items under a heading such as "When to use".
-    fn listed_uses(&self) -> impl Iterator<Item = &str> {
-        let is_heading = |line: &&str| line.starts_with('#');
-        let opens =
-            move |line: &&str| is_heading(line) && line.to_lowercase().contains("when to use");
-        let section = self.body.lines().skip_while(move |line| !opens(line)).skip(1);
-        section
-            .take_while(move |line| !is_heading(line))
-            .filter_map(|line| line.strip_prefix(['-', '*']))
-    }
-
     /// Whether the text has all the words of `alias`, or a term that it is related to.
     pub(super) fn supports(&self) -> impl Fn(&str) -> bool + use<> {
         let mut known: HashSet<String> =
             self.parts().iter().flat_map(|(text, _)| stems(text)).collect();
         let senses = self.subjects().into_iter().flat_map(|subject| subject.senses);
-        let related =
-            senses.flat_map(|sense| sense.related()).filter(|(_, how)| *how != Relation::Narrower);
-        known.extend(related.flat_map(|(term, _)| term.stems.clone()));
+        known.extend(senses.flat_map(Sense::names).flat_map(|name| name.stems().to_vec()));
         move |alias| stems(alias).iter().all(|stem| known.contains(stem))
     }
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 /// The words of weighted texts that say something, the weightiest first, each in one form.

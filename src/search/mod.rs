@@ -5,8 +5,10 @@ mod enrichment;
 pub mod index;
 mod query;
 mod rank;
+mod relation;
 mod scan;
 mod thesaurus;
+mod uses;
 mod words;
 
 pub use derive::SkillText;

@@ -1,28 +1,14 @@
 //! What a query asks for: its ideas, each with every wording that would count as a match.
 
-use serde::Serialize;
-
+use super::relation::Relation;
 use super::thesaurus::{self, Sense};
 use super::words::{
-    fold, identifier_parts, is_everyday_stem, is_hiragana, is_stop_word, is_unspaced, split, stem,
-    stems,
+    fold, identifier_parts, is_everyday_stem, is_hiragana, is_stop_word, is_unspaced, join, stem,
+    stems, words,
 };
 
 /// A pasted log is searched by its beginning.
 const MOST_WORDS: usize = 100;
-
-/// How the words in a skill stand to those that were typed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Relation {
-    /// The same word, in any form.
-    Same,
-    /// What was typed is a misspelling or the beginning of it.
-    Spelling,
-    Synonym,
-    Broader,
-    Narrower,
-}
 
 pub struct Wording {
     pub stems: Vec<String>,
@@ -37,22 +23,29 @@ pub struct Idea {
 
 impl Idea {
     fn new(words: &[&str], stems: &[String], senses: &[Sense]) -> Self {
-        let space = if words[0].starts_with(is_unspaced) { "" } else { " " };
-        let mut idea = Self { typed: words.join(space), wordings: Vec::new() };
-        idea.add(stems.to_vec(), Relation::Same);
+        let mut idea = Self { typed: join(words), wordings: Vec::new() };
+        idea.add(stems, Relation::Same);
         idea.add_related(senses);
+        if words.len() > 1 {
+            let parts = words.iter().zip(stems.chunks(1)).filter(|(word, stem)| {
+                word.is_ascii() && !is_stop_word(word) && !is_everyday_stem(&stem[0])
+            });
+            parts.for_each(|(_, stem)| idea.add(stem, Relation::Part));
+        }
         idea
     }
 
-    fn add(&mut self, stems: Vec<String>, relation: Relation) {
+    fn add(&mut self, stems: &[String], relation: Relation) {
         if !self.wordings.iter().any(|known| known.stems == stems) {
-            self.wordings.push(Wording { stems, relation });
+            self.wordings.push(Wording { stems: stems.to_vec(), relation });
         }
     }
 
     fn add_related(&mut self, senses: &[Sense]) {
-        for (term, relation) in senses.iter().flat_map(|sense| sense.related()) {
-            self.add(term.stems.clone(), relation);
+        let mut related: Vec<_> = senses.iter().flat_map(|sense| sense.related()).collect();
+        related.sort_by(|a, b| b.1.weight().total_cmp(&a.1.weight()));
+        for (term, relation) in related {
+            self.add(term.stems(), relation);
         }
     }
 
@@ -63,6 +56,7 @@ impl Idea {
     /// Whether it is one word that the thesaurus does not know, and long enough to correct.
     pub fn may_be_misspelt(&self) -> bool {
         self.wordings.len() == 1
+            && !self.is_everyday()
             && self.typed.len() >= 4
             && self.typed.chars().all(|c| c.is_alphabetic() && !is_unspaced(c))
     }
@@ -74,9 +68,8 @@ impl Idea {
         let fewest = near.iter().map(|(slips, _)| *slips).min();
         for (_, word) in near.into_iter().filter(|(slips, _)| Some(*slips) == fewest) {
             let stems = stems(word);
-            let senses = thesaurus::term_at(&stems).map_or(&[][..], |(_, senses)| senses);
-            self.add(stems, Relation::Spelling);
-            self.add_related(senses);
+            self.add(&stems, Relation::Spelling);
+            self.add_related(&thesaurus::term_at(&stems).unwrap_or_default().1);
         }
     }
 }
@@ -87,6 +80,7 @@ fn slips(typed: &str, word: &str) -> Option<usize> {
     if word.starts_with(typed) {
         return Some(1);
     }
+    let word = word.strip_suffix('s').filter(|_| !typed.ends_with('s')).unwrap_or(word);
     // Short words are one changed letter away from many others.
     let is_swap = || typed.chars().all(|c| word.contains(c));
     let is_close = typed.len().abs_diff(word.len()) <= allowed
@@ -97,7 +91,7 @@ fn slips(typed: &str, word: &str) -> Option<usize> {
 
 pub fn ideas(query: &str) -> Vec<Idea> {
     let folded = fold(&format!("{query} {}", identifier_parts(query)));
-    let words: Vec<&str> = split(&folded).take(MOST_WORDS).collect();
+    let words: Vec<&str> = words(&folded).take(MOST_WORDS).collect();
     let stems: Vec<String> = words.iter().map(|word| stem(word).into_owned()).collect();
     let only_stop_words = words.iter().all(|word| is_stop_word(word));
     let mut ideas: Vec<Idea> = Vec::new();
@@ -109,9 +103,9 @@ pub fn ideas(query: &str) -> Vec<Idea> {
     };
     let mut term_end = 0;
     for (at, word) in words.iter().enumerate() {
-        let term = thesaurus::term_at(&stems[at..]).filter(|_| at >= term_end);
+        let term = thesaurus::term_at(&stems[at..]).filter(|term| at + term.0 > term_end);
         if let Some((length, senses)) = term.filter(|term| term.0 > 1 || !is_stop_word(word)) {
-            add(at, length, senses);
+            add(at, length, &senses);
             term_end = at + length;
         } else if word.starts_with(is_unspaced) {
             if let Some(length) = unspaced_word(&words, at).filter(|_| at >= term_end) {

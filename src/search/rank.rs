@@ -5,19 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::query::{Idea, Relation, ideas};
+use super::query::{Idea, ideas};
+use super::relation::Relation;
 use super::scan::{Document, Field, Occurrence, Scan, Scanner};
 use super::thesaurus;
-use super::words::{fold, split};
+use super::words::{fold, split, words};
 
 /// How soon more occurrences of a word stop adding to the score. BM25 calls it k1.
-const SATURATION: f64 = 1.0;
+const SATURATION: f64 = 1.6;
 /// How much a long field is held against its words. BM25 calls it b.
 const LENGTH_PENALTY: f64 = 0.5;
 /// What an idea's second-best wording adds.
 const SECOND_WORDING: f64 = 0.25;
-/// What an everyday word counts for.
-const EVERYDAY: f64 = 0.5;
+/// What an everyday word or a number counts for.
+const EVERYDAY: f64 = 0.35;
 /// A hit with less than this share of the best score is noise.
 const CUTOFF: f64 = 0.25;
 
@@ -27,17 +28,7 @@ fn field_weight(field: Field) -> f64 {
         Field::Description => 2.0,
         Field::UseWhen | Field::Aliases => 1.0,
         Field::Keywords | Field::Categories => 0.4,
-        Field::Body => 0.6,
-    }
-}
-
-fn relation_weight(relation: Relation) -> f64 {
-    match relation {
-        Relation::Same => 1.0,
-        Relation::Spelling => 0.9,
-        Relation::Synonym => 0.7,
-        Relation::Broader => 0.6,
-        Relation::Narrower => 0.35,
+        Field::Body => 0.45,
     }
 }
 
@@ -87,8 +78,8 @@ fn correct(ideas: &mut [Idea], unknown: &[usize], documents: &[Document<'_>]) {
         documents.iter().flat_map(|skill| fields.map(|field| fold(skill.text(field)))).collect();
     for &at in unknown {
         let initial = ideas[at].typed.chars().next();
-        let known = thesaurus::terms().filter(|term| term.stems.len() == 1).map(|term| term.text);
-        let words = texts.iter().flat_map(|text| split(text)).chain(known);
+        let known = thesaurus::terms().map(|term| term.text).filter(|text| !text.contains(' '));
+        let words = texts.iter().flat_map(|text| words(text)).chain(known);
         let words: BTreeSet<&str> = words.filter(|word| word.chars().next() == initial).collect();
         ideas[at].correct(words.into_iter());
     }
@@ -161,7 +152,7 @@ impl<'a> Counts<'a> {
         for (wording, (frequency, place)) in frequencies {
             let (idea, relation) = self.wordings[wording];
             let strength = frequency * (SATURATION + 1.0) / (frequency + SATURATION);
-            let score = relation_weight(relation) * self.rarity(wording) * strength;
+            let score = relation.weight() * self.rarity(wording) * strength;
             by_idea.entry(idea).or_default().push((score, place));
         }
         let mut matches: Vec<(f64, Match)> =

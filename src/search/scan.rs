@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::query::Wording;
-use super::words::{fold, is_unspaced, split, stem};
+use super::words::{ByBeginning, fold, join, stem, words};
 
 /// A skill says what it is about early on.
 const SEARCHED_BYTES: usize = 4000;
@@ -73,30 +73,25 @@ pub struct Scan {
 }
 
 pub struct Scanner<'a> {
-    by_first_byte: Vec<Vec<(usize, &'a [String])>>,
+    wanted: ByBeginning<(usize, &'a [String])>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(wordings: impl Iterator<Item = &'a Wording>) -> Self {
-        let mut by_first_byte = vec![Vec::new(); 256];
-        for (number, Wording { stems, .. }) in wordings.enumerate() {
-            by_first_byte[first_byte(&stems[0])].push((number, stems.as_slice()));
-        }
-        Self { by_first_byte }
+        let numbered = wordings.map(|wording| wording.stems.as_slice()).enumerate();
+        Self { wanted: numbered.map(|(at, stems)| (stems[0].as_str(), (at, stems))).collect() }
     }
 
     pub fn scan(&self, document: &Document<'_>) -> Scan {
         let mut occurrences = Vec::new();
         let lengths = Field::ALL.map(|field| {
             let folded = fold(document.text(field));
-            let words: Vec<&str> = split(&folded).collect();
+            let words: Vec<&str> = words(&folded).collect();
             for (at, word) in words.iter().enumerate() {
-                for &(wording, stems) in &self.by_first_byte[first_byte(word)] {
+                for &(wording, stems) in self.wanted.like(word) {
                     let Some(here) = words.get(at..at + stems.len()) else { continue };
                     if here.iter().zip(stems).all(|(word, wanted)| has_stem(word, wanted)) {
-                        let written =
-                            here.join(if word.starts_with(is_unspaced) { "" } else { " " });
-                        occurrences.push(Occurrence { wording, field, written });
+                        occurrences.push(Occurrence { wording, field, written: join(here) });
                     }
                 }
             }
@@ -104,10 +99,6 @@ impl<'a> Scanner<'a> {
         });
         Scan { occurrences, lengths }
     }
-}
-
-fn first_byte(word: &str) -> usize {
-    word.bytes().next().map_or(0, usize::from)
 }
 
 /// Stemming changes at most the last letter of what it keeps: `flaky` gives `flaki`.

@@ -1,86 +1,110 @@
 //! Which words developers use for the same thing. All of it is `thesaurus.txt`.
+//!
+//! A search looks at few of its terms, so each is stemmed only when it is first needed.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use super::query::Relation;
-use super::words::stems;
-
-/// The most words, or Chinese or Japanese characters, in one term.
-const LONGEST_TERM: usize = 10;
+use super::relation::Relation;
+use super::words::{ByBeginning, stems, words};
 
 pub struct Term {
     pub text: &'static str,
-    pub stems: Vec<String>,
+    pub role: Role,
+    stems: OnceLock<Vec<String>>,
 }
 
-/// One line: synonyms, and after a `<` the tools and special cases that fall under them.
-struct Group {
+impl Term {
+    pub fn stems(&self) -> &[String] {
+        self.stems.get_or_init(|| stems(self.text))
+    }
+}
+
+/// What a term is to its concept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Name,
+    /// A tool or a special case.
+    Narrower,
+    /// Typed by people who need the concept, and not looked for in skills.
+    Symptom,
+}
+
+struct Concept {
     category: Option<&'static str>,
-    synonyms: Vec<Term>,
-    narrower: Vec<Term>,
+    terms: Vec<Term>,
 }
 
 /// One meaning of a term.
 #[derive(Clone, Copy)]
 pub struct Sense {
-    group: &'static Group,
-    pub is_narrower: bool,
+    concept: &'static Concept,
+    pub term: &'static Term,
 }
 
 impl Sense {
     pub fn category(self) -> Option<&'static str> {
-        self.group.category
+        self.concept.category
     }
 
-    /// The closest come first. The term itself may be among them.
+    /// The concept's names, the most usual first. The term itself may be among them.
+    pub fn names(self) -> impl Iterator<Item = &'static Term> {
+        self.concept.terms.iter().filter(|term| term.role == Role::Name)
+    }
+
+    /// The terms that a skill about this concept may use, the closest first.
     pub fn related(self) -> impl Iterator<Item = (&'static Term, Relation)> {
-        let (relation, narrower) = match self.is_narrower {
-            true => (Relation::Broader, &[][..]),
-            false => (Relation::Synonym, &self.group.narrower[..]),
-        };
-        let synonyms = self.group.synonyms.iter().map(move |term| (term, relation));
-        synonyms.chain(narrower.iter().map(|term| (term, Relation::Narrower)))
+        self.concept.terms.iter().filter_map(move |other| {
+            let relation = match (self.term.role, other.role) {
+                (_, Role::Symptom) => return None,
+                (Role::Name, Role::Name) => Relation::Synonym,
+                (Role::Name, Role::Narrower) => Relation::Narrower,
+                (Role::Narrower, Role::Name) => Relation::Broader,
+                (Role::Symptom, Role::Name) => Relation::Symptom,
+                (_, Role::Narrower) => Relation::Related,
+            };
+            Some((other, relation))
+        })
     }
 }
 
-static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
-    let terms = |list: &'static str| {
-        let texts = list.split(',').map(str::trim).filter(|text| !text.is_empty());
-        texts.map(|text| Term { text, stems: stems(text) }).collect()
+static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
+    let terms = |list: &'static str, role| {
+        list.split(',').map(move |text| Term { text: text.trim(), role, stems: OnceLock::new() })
     };
-    let (mut groups, mut category) = (Vec::new(), None);
-    for line in include_str!("thesaurus.txt").lines() {
-        if let Some(heading) = line.strip_prefix('[') {
-            category = heading.strip_suffix(']').filter(|name| *name != "general");
-        } else if !line.is_empty() && !line.starts_with('#') {
-            let (synonyms, narrower) = line.split_once('<').unwrap_or((line, ""));
-            groups.push(Group { category, synonyms: terms(synonyms), narrower: terms(narrower) });
+    let (mut concepts, mut category) = (Vec::<Concept>::new(), None);
+    for line in include_str!("thesaurus.txt").lines().map(str::trim) {
+        match (line.split_at_checked(1), concepts.last_mut()) {
+            (Some(("[", heading)), _) => {
+                category = heading.strip_suffix(']').filter(|name| *name != "general");
+            }
+            (Some(("<", list)), Some(last)) => last.terms.extend(terms(list, Role::Narrower)),
+            (Some(("?", list)), Some(last)) => last.terms.extend(terms(list, Role::Symptom)),
+            _ if line.is_empty() || line.starts_with('#') => {}
+            _ => concepts.push(Concept { category, terms: terms(line, Role::Name).collect() }),
         }
     }
-    groups
+    concepts
 });
 
-static SENSES: LazyLock<HashMap<&[String], Vec<Sense>>> = LazyLock::new(|| {
-    let mut senses: HashMap<&[String], Vec<Sense>> = HashMap::new();
-    for group in GROUPS.iter() {
-        for (terms, is_narrower) in [(&group.synonyms, false), (&group.narrower, true)] {
-            for term in terms {
-                senses.entry(&term.stems).or_default().push(Sense { group, is_narrower });
-            }
-        }
-    }
-    senses
+static SENSES: LazyLock<ByBeginning<Sense>> = LazyLock::new(|| {
+    let senses = CONCEPTS
+        .iter()
+        .flat_map(|concept| concept.terms.iter().map(move |term| Sense { concept, term }));
+    senses.filter_map(|sense| Some((words(sense.term.text).next()?, sense))).collect()
 });
 
 /// The longest term that `stems` begins with: its length, and its meanings.
-pub fn term_at(stems: &[String]) -> Option<(usize, &'static [Sense])> {
-    let mut lengths = (1..=stems.len().min(LONGEST_TERM)).rev();
-    lengths.find_map(|length| Some((length, SENSES.get(&stems[..length])?.as_slice())))
+pub fn term_at(stems: &[String]) -> Option<(usize, Vec<Sense>)> {
+    let candidates = SENSES.like(stems.first()?).iter().copied();
+    let mut senses: Vec<Sense> =
+        candidates.filter(|sense| stems.starts_with(sense.term.stems())).collect();
+    let length = senses.iter().map(|sense| sense.term.stems().len()).max()?;
+    senses.retain(|sense| sense.term.stems().len() == length);
+    Some((length, senses))
 }
 
 pub fn terms() -> impl Iterator<Item = &'static Term> {
-    GROUPS.iter().flat_map(|group| group.synonyms.iter().chain(&group.narrower))
+    CONCEPTS.iter().flat_map(|concept| &concept.terms)
 }
 
 #[cfg(test)]
@@ -91,9 +115,11 @@ mod tests {
     #[test]
     fn every_term_can_be_found_and_every_category_has_terms() {
         for term in terms() {
-            assert_eq!(term_at(&term.stems).map(|found| found.0), Some(term.stems.len()));
+            let length = term_at(term.stems()).map(|found| found.0);
+            assert_eq!(length, Some(term.stems().len()), "{}", term.text);
         }
-        let mut headings: Vec<&str> = GROUPS.iter().filter_map(|group| group.category).collect();
+        let mut headings: Vec<&str> =
+            CONCEPTS.iter().filter_map(|concept| concept.category).collect();
         headings.dedup();
         assert_eq!(headings, CATEGORIES);
     }

@@ -18,18 +18,42 @@ const STOP_WORDS: &str = "a about after again all already also always am an and 
     may me might more most much must my need needs no nor not now of off on once one only onto or \
     other our out over own please put re really s same say says she should skill skills so some \
     someone something still such t than that the their them then there these they thing things \
-    this those through to too try trying up us use used user uses using ve very via want wants was \
+    this those through to too try trying up us use used uses using ve very via want wants was \
     way we were what whats when whenever where whether which while who why will with without won \
     would you your \
     的 了 是 我 你 在 和 吗 呢 把 个 这 那 很 太 怎 么 什 请 帮 要 想 の を に は が と で も へ";
 
 /// Words that people use about any problem. A few skills are too little text to show that they
 /// are common.
-const EVERYDAY_WORDS: &str = "add app back bad big broken change check code come day example file \
-    find first fix flow full function good idea know large last line list load local long look \
-    machine minute module month new next old open page part people plan problem product program \
-    project read real request return right run see service set show site small start stop take \
-    talk tell think time today turn two value week whole work write year";
+const EVERYDAY_WORDS: &str = "\
+    able actually add almost answer app back bad behind best better big bit broken call case \
+    change check clue code come company correct customer day different easy end enough entire \
+    example far few file find fine first five fix flow four full function good half happen hard \
+    high hit hour huge idea inside instead job kind know large last later leave left less line \
+    list little live load local long look low machine main mean minute module month morning move \
+    name never new next night nobody number ok old open output page part people person pick \
+    place plan point possible problem product program project proper quick read real reason \
+    request return right run second see seem send service set show simple site small start stay \
+    step stop stuff suddenly sure take talk team tell ten text think three time today tomorrow \
+    touch turn two type under until user value version wait week whole work write year yesterday";
+
+/// Beginnings of words that the stemmer would take for others: `responsive` is no `response`.
+const OWN_STEMS: [&str; 14] = [
+    "accessib",
+    "authoriz",
+    "container",
+    "dependenc",
+    "generic",
+    "localiz",
+    "observab",
+    "performanc",
+    "production",
+    "recording",
+    "responsiv",
+    "settings",
+    "terminal",
+    "visibilit",
+];
 
 /// Lower case, with full-width letters made plain and accents dropped. [`split`] expects this.
 pub fn fold(text: &str) -> String {
@@ -67,7 +91,28 @@ pub fn split(folded: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The words that a phrase is compared by. Articles, possessives and helper verbs are left out, and
+/// every negation is `not`, so that "can't reach my server" is "not reach server".
+pub fn words(folded: &str) -> impl Iterator<Item = &str> {
+    split(folded).filter_map(|word| match word {
+        "a" | "an" | "the" | "my" | "our" | "your" | "their" | "its" | "this" | "these" | "do"
+        | "does" | "did" | "can" | "could" | "be" | "don" | "doesn" | "didn" | "couldn" | "won"
+        | "isn" | "aren" | "wasn" => None,
+        "t" | "cannot" | "cant" | "dont" | "doesnt" | "didnt" | "couldnt" | "wont" | "isnt"
+        | "arent" | "wasnt" => Some("not"),
+        word => Some(word),
+    })
+}
+
+/// Words as one phrase, with spaces where their script has them.
+pub fn join(words: &[&str]) -> String {
+    words.join(if words.iter().any(|word| word.starts_with(is_unspaced)) { "" } else { " " })
+}
+
 pub fn stem(word: &str) -> Cow<'_, str> {
+    if let Some(own) = OWN_STEMS.iter().find(|own| word.starts_with(**own)) {
+        return (*own).into();
+    }
     // The stemmer leaves a word with no vowel alone, such as `pdfs`.
     let is_abbreviation = |rest: &&str| {
         rest.len() > 2 && *rest != "http" && !rest.contains(['a', 'e', 'i', 'o', 'u', 'y', 's'])
@@ -80,7 +125,7 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 
 /// The stem of each word of `text`.
 pub fn stems(text: &str) -> Vec<String> {
-    split(&fold(text)).map(|word| stem(word).into_owned()).collect()
+    words(&fold(text)).map(|word| stem(word).into_owned()).collect()
 }
 
 /// Whether `word` says nothing about a subject.
@@ -91,7 +136,33 @@ pub fn is_stop_word(word: &str) -> bool {
 
 pub fn is_everyday_stem(wanted: &str) -> bool {
     static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| stems(EVERYDAY_WORDS));
-    STEMS.iter().any(|stem| stem == wanted)
+    wanted.chars().all(|c| c.is_ascii_digit()) || STEMS.iter().any(|stem| stem == wanted)
+}
+
+/// Items filed under the first two bytes of a word, which it shares with its stem.
+pub struct ByBeginning<T>(Vec<Vec<T>>);
+
+impl<T> ByBeginning<T> {
+    const SHELVES: usize = 1024;
+
+    /// The items of `word`, among some others.
+    pub fn like(&self, word: &str) -> &[T] {
+        &self.0[Self::shelf(word)]
+    }
+
+    fn shelf(word: &str) -> usize {
+        word.bytes().take(2).fold(0, |shelf, byte| shelf * 32 + usize::from(byte)) % Self::SHELVES
+    }
+}
+
+impl<'a, T: Clone> FromIterator<(&'a str, T)> for ByBeginning<T> {
+    fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(items: I) -> Self {
+        let mut shelves = vec![Vec::new(); Self::SHELVES];
+        for (word, item) in items {
+            shelves[Self::shelf(word)].push(item);
+        }
+        Self(shelves)
+    }
 }
 
 /// The words of each name like `NullPointerException` in `text`. `GitHub` has too few to count.

@@ -58,6 +58,8 @@ impl Present for SearchReport {
     fn write(&self, page: &mut Page) {
         if self.hits.is_empty() {
             page.line(format!("No match among {}", count(self.searched, "skill")));
+            let hint = "Try other words, or look in a repository with `--source owner/repo`";
+            page.styled(DIM, hint).line("");
         }
         let width = if page.verbose { usize::MAX } else { WIDTH };
         for hit in &self.hits {

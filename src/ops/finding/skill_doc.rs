@@ -90,8 +90,14 @@ impl SkillDoc {
         }
     }
 
-    /// The warning for frontmatter that quoting does not mend.
+    /// The warning for frontmatter that is never closed, or that quoting does not mend.
     pub fn yaml_problem(&self, path: &Path) -> Option<Diagnostic> {
+        if self.parsed.frontmatter.is_none() && self.text().lines().next() == Some("---") {
+            let message = "the frontmatter has no closing `---`, so it is read as the body";
+            return Some(
+                Diagnostic::warning("invalid-yaml", message).in_file(path.display()).at_line(1),
+            );
+        }
         let error = self.parsed.frontmatter.as_ref()?.error.as_ref()?;
         let message = format!("the frontmatter is not valid YAML: {}", error.message);
         Some(

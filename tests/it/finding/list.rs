@@ -197,3 +197,30 @@ fn adds_the_skills_and_prompts_of_a_server() {
         .says("`true`")
         .says("own");
 }
+
+#[test]
+fn shows_the_commit_that_a_git_source_is_pinned_to() {
+    let sandbox = Sandbox::new();
+    let commit = sandbox.skill("../repo/one", "").commit("../repo");
+    sandbox.run(&format!("add file://{}", sandbox.path("../repo").display())).ok();
+    let skills = &sandbox.run("list --json").ok().json()["skills"];
+    assert_eq!(named(skills, "one")["installed"]["pin"], commit);
+    sandbox.run("list").says(&format!(" at {}", &commit[..12]));
+}
+
+#[test]
+fn codex_has_managed_skills_too() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env("SKILLCTL_MANAGED_DIR", sandbox.path("../managed").display());
+    sandbox.skill("../managed/skills/policy", "");
+    let skills = &sandbox.run("list --json --agent codex").ok().json()["skills"];
+    assert_eq!(named(skills, "policy")["scope"], "managed");
+    sandbox.run("list").ok().omits("policy");
+}
+
+#[test]
+fn warns_of_frontmatter_that_is_never_closed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/skills/open/SKILL.md", "---\nname: open\n");
+    sandbox.run("list").ok().says("open/SKILL.md:1").says("no closing `---`");
+}

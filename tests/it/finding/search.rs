@@ -45,7 +45,7 @@ fn rates(set: &str) -> [[usize; 2]; 3] {
 #[test]
 fn finds_the_skill_for_a_problem() {
     for [first, top_three] in rates("tuning") {
-        assert!(first >= 75 && top_three >= 90, "{first}% first, {top_three}% in the top three");
+        assert!(first >= 88 && top_three >= 95, "{first}% first, {top_three}% in the top three");
     }
 }
 
@@ -125,4 +125,26 @@ fn searches_a_source_and_says_how_to_install_a_hit() {
     assert_eq!(column(&report["hits"], "name"), ["wanted"]);
     sandbox.shell(".", report["hits"][0]["install"].as_str().unwrap()).ok();
     assert_eq!(sandbox.list(".claude/skills"), ["wanted"]);
+}
+
+#[test]
+fn searches_a_git_source_at_a_ref() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../repo/skills/tagged", "About walruses.").commit("../repo");
+    sandbox.git("../repo", "tag v1");
+    sandbox.skill("../repo/skills/later", "About walruses.").commit("../repo");
+    let source = format!("file://{}#v1", sandbox.path("../repo").display());
+    let report = sandbox.run(&format!("search walrus --json --source '{source}'")).ok().json();
+    assert_eq!(column(&report["hits"], "name"), ["tagged"]);
+    sandbox.shell(".", report["hits"][0]["install"].as_str().unwrap()).ok();
+    assert_eq!(sandbox.list(".claude/skills"), ["tagged"]);
+}
+
+#[test]
+fn a_symptom_finds_its_subject_however_it_is_negated() {
+    let sandbox = with_corpus();
+    for query in ["can't reach it", "cannot reach it", "doesnt reach it"] {
+        assert_eq!(hits(&sandbox, query)[0], "network-diagnosis", "{query}");
+    }
+    sandbox.run("search the").ok().says("No match");
 }

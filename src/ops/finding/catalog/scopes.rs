@@ -68,7 +68,7 @@ impl Scopes<'_> {
         project.retain(|folder| !user.contains(folder));
         let loading = self.agent.loading();
         let managed =
-            loading.has_claude_scopes.then(|| settings::managed_folder().join(".claude/skills"));
+            loading.managed.map(|(top, skills)| settings::managed_folder(top).join(skills));
         let mut scopes = [
             (SkillScope::Managed, Vec::from_iter(managed)),
             (SkillScope::User, user),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::skill::Visibility;
+use crate::agents::CLAUDE_CODE_MANAGED;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::finding::skill_doc::as_warnings;
 use crate::project::read_bounded;
@@ -16,12 +17,7 @@ pub fn user_folder(home: &Path) -> PathBuf {
 }
 
 /// Where an administrator puts settings and skills.
-pub fn managed_folder() -> PathBuf {
-    let usual = match std::env::consts::OS {
-        "macos" => "/Library/Application Support/ClaudeCode",
-        "windows" => r"C:\Program Files\ClaudeCode",
-        _ => "/etc/claude-code",
-    };
+pub fn managed_folder(usual: &str) -> PathBuf {
     paths::variable("SKILLCTL_MANAGED_DIR").map_or_else(|| usual.into(), PathBuf::from)
 }
 
@@ -47,7 +43,9 @@ impl Settings {
         let of_project = project.iter().flat_map(|folder| {
             ["settings.local.json", "settings.json"].map(|name| folder.join(".claude").join(name))
         });
-        let files = [managed_folder().join("managed-settings.json")].into_iter().chain(of_project);
+        let files = [managed_folder(CLAUDE_CODE_MANAGED).join("managed-settings.json")]
+            .into_iter()
+            .chain(of_project);
         let files = files.chain([user_folder(home).join("settings.json")]);
         Self { layers: files.map(|file| read_json(&file, warnings)).collect() }
     }

@@ -121,7 +121,7 @@ pub fn show(
         }
         None => {
             let message = format!(
-                "{} shown, not run; `--allow-shell` runs them",
+                "{} shown, not run; add `--allow-shell` for the output",
                 count(commands.len(), "shell command")
             );
             diagnostics.push(Diagnostic::note("shell-not-run", message));

@@ -1,29 +1,23 @@
 //! `index`: bringing the entries of some folders up to date, and leaving all others alone.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+mod describe;
+mod found;
 
-use rayon::prelude::*;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
 use serde::Serialize;
 
+pub use self::describe::Enricher;
+use self::describe::{describe, propose};
+use self::found::{Found, find, folders};
 use super::index_file;
-use super::skill_doc::{SkillDoc, as_warnings};
-use super::walk::{Place, skills_below};
-use crate::agents::{self, Scope};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::paths;
 use crate::progress::Progress;
-use crate::search::Enrichment;
-use crate::search::index::{Entry, Index, Revision};
+use crate::search::index::{Entry, Index};
 use crate::skill::SKILL_FILE;
-use crate::text::words::{count, shell_quote};
-use crate::{limits, paths};
-
-/// Proposes better fields for a skill, given its name, description and body.
-pub type Enricher<'a> = &'a dyn Fn(&str, &str, &str) -> Result<Enrichment>;
-
-/// After this many failures in a row, the enricher is not asked again in this run.
-const FAILURES_IN_A_ROW: usize = 3;
+use crate::text::words::shell_quote;
 
 #[derive(Default)]
 pub struct IndexRequest {
@@ -46,13 +40,6 @@ pub struct IndexReport {
     /// Nothing was written.
     pub up_to_date: bool,
     pub diagnostics: Vec<Diagnostic>,
-}
-
-struct Found {
-    place: Place,
-    name: String,
-    doc: SkillDoc,
-    revision: Revision,
 }
 
 /// The `enricher` is asked only about skills that are new or have other content.
@@ -142,65 +129,6 @@ fn read_old(
     }
 }
 
-/// By their real paths. One that is gone is accepted while it has entries to remove.
-fn folders(request: &IndexRequest, index: &Index) -> Result<Vec<PathBuf>> {
-    let current = paths::current_folder()?;
-    if request.folders.is_empty() {
-        let home = paths::home()?;
-        let locations = agents::all().iter().flat_map(|agent| agent.folders(Scope::User));
-        let user_level =
-            locations.filter_map(|folder| folder.resolve(&home, &current, paths::variable));
-        let user_level = user_level.map(|folder| paths::physical(&current.join(folder)));
-        let all: indexmap::IndexSet<PathBuf> =
-            [index_file::default_skills_folder()?].into_iter().chain(user_level).collect();
-        return Ok(all.into_iter().collect());
-    }
-    let folders: Vec<PathBuf> =
-        request.folders.iter().map(|folder| paths::physical(&current.join(folder))).collect();
-    let has_entries = |folder: &Path| {
-        index.entries.iter().filter_map(Entry::folder).any(|own| own.starts_with(folder))
-    };
-    let missing: Vec<Diagnostic> =
-        (folders.iter().filter(|folder| !folder.is_dir() && !has_entries(folder)))
-            .map(|folder| {
-                Diagnostic::error("no-folder", format!("there is no folder {}", folder.display()))
-            })
-            .collect();
-    if missing.is_empty() { Ok(folders) } else { Err(missing.into()) }
-}
-
-fn find(folders: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Vec<Found> {
-    let mut places = Vec::new();
-    for top in folders.iter().map(|folder| Place::folder(folder)) {
-        places.extend(Some(top.clone()).filter(Place::is_skill));
-        places.extend(skills_below(&top, limits::FOLDER_DEPTH, warnings));
-    }
-    let mut seen = HashSet::new();
-    places.retain(|place| seen.insert(place.real.clone()));
-    let read = |place: Place| -> Result<Found> {
-        let file = place.path.join(SKILL_FILE);
-        let doc = SkillDoc::read(&file)?;
-        let modified =
-            file.metadata().and_then(|metadata| metadata.modified()).cannot("read", &file)?;
-        let mtime = modified.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-        Ok(Found {
-            name: place.name(),
-            revision: Revision { mtime, digest: doc.parsed.file.digest() },
-            place,
-            doc,
-        })
-    };
-    let read: Vec<Result<Found>> = places.into_par_iter().map(read).collect();
-    let found: Vec<Found> = read
-        .into_iter()
-        .filter_map(|found| found.map_err(|error| warnings.extend(as_warnings(error))).ok())
-        .collect();
-    warnings.extend(
-        found.iter().filter_map(|skill| skill.doc.yaml_problem(&skill.place.path.join(SKILL_FILE))),
-    );
-    found
-}
-
 /// Removes the entries of `folders` whose skills are gone, and gives the entry of each found skill.
 fn claim_entries(
     index: &mut Index,
@@ -249,59 +177,4 @@ fn is_unreadable(folder: &Path) -> bool {
         false => Ok(()),
     });
     opened.is_err_and(|cause| cause.kind() == std::io::ErrorKind::PermissionDenied)
-}
-
-/// What the enricher says of each skill. `None` where it failed.
-fn propose<'a>(
-    skills: impl Iterator<Item = &'a Found>,
-    enricher: Option<Enricher<'_>>,
-    progress: &dyn Progress,
-    problems: &mut Vec<Diagnostic>,
-) -> Vec<Option<Enrichment>> {
-    let Some(enricher) = enricher else {
-        return skills.map(|_| Some(Enrichment::default())).collect();
-    };
-    let mut failures = 0;
-    let mut ask = |skill: &Found| {
-        if failures == FAILURES_IN_A_ROW {
-            return None;
-        }
-        progress.step(&format!("Enriching {}", skill.name));
-        let answer = enricher(&skill.name, &skill.doc.description, skill.doc.body());
-        failures = if answer.is_ok() { 0 } else { failures + 1 };
-        let file = skill.place.path.join(SKILL_FILE);
-        answer
-            .map_err(|error| {
-                problems.extend(as_warnings(error).map(|problem| problem.in_file(file.display())))
-            })
-            .ok()
-    };
-    let proposals: Vec<_> = skills.map(&mut ask).collect();
-    let failed = proposals.iter().filter(|proposal| proposal.is_none()).count();
-    if failed > 0 {
-        let message =
-            format!("{} indexed from the text alone, without the model", count(failed, "skill"));
-        problems.push(
-            Diagnostic::error("not-enriched", message)
-                .help("the same command asks again for just those"),
-        );
-    }
-    proposals
-}
-
-fn describe(index: &mut Index, stale: Vec<(&Found, usize)>, proposals: Vec<Option<Enrichment>>) {
-    let describe = |((skill, at), proposal): ((&Found, usize), Option<Enrichment>)| {
-        let (mut entry, has_failed) = (index.entries[at].clone(), proposal.is_none());
-        entry.describe(skill.doc.as_text(&skill.name), proposal.unwrap_or_default());
-        entry.set_file(&skill.place.path, skill.revision);
-        if has_failed {
-            entry.set_awaits_enrichment();
-        }
-        (at, entry)
-    };
-    let described: Vec<(usize, Entry)> =
-        stale.into_par_iter().zip(proposals).map(describe).collect();
-    for (at, entry) in described {
-        index.entries[at] = entry;
-    }
 }
