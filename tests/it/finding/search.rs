@@ -53,7 +53,7 @@ fn finds_the_skill_for_a_problem() {
 #[ignore = "gives the figures in docs/finding.md; a set that gated every change would be tuned on"]
 fn held_out_queries() {
     for [first, top_three] in rates("held-out") {
-        assert!(first >= 60 && top_three >= 75, "{first}% first, {top_three}% in the top three");
+        assert!(first >= 70 && top_three >= 85, "{first}% first, {top_three}% in the top three");
     }
 }
 
