@@ -21,7 +21,7 @@ use ui::{Exit, OutputArgs, Ui};
 /// Installs AI agent skills for every agent, and guards the result in CI
 #[derive(clap::Parser)]
 #[command(name = "skillctl", version, max_term_width = 100, arg_required_else_help = true)]
-#[command(help_template = overview::template())]
+#[command(help_template = overview::template(), after_help = overview::EXIT_CODES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -82,10 +82,16 @@ fn usage_error(error: &clap::Error) -> Exit {
             .lines()
             .take_while(|line| !line.is_empty())
             .collect::<String>();
-        return Ui::new(String::new(), OutputArgs { json: true, ..OutputArgs::default() })
+        return Ui::new(command_in_arguments(), OutputArgs { json: true, ..OutputArgs::default() })
             .fail(&[Diagnostic::error("usage", message)]);
     }
     // Only a closed pipe can make this fail.
     let _ = error.print();
     if error.use_stderr() { Exit::CouldNotRun } else { Exit::Ok }
+}
+
+fn command_in_arguments() -> String {
+    let definitions = Cli::command();
+    let command = std::env::args_os().skip(1).find_map(|word| definitions.find_subcommand(word));
+    command.map(|command| command.get_name().to_owned()).unwrap_or_default()
 }

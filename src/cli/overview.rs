@@ -37,6 +37,9 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
     ("Set up", &[("completions, man, schema", "For your shell, your man pages, your editor")]),
 ];
 
+pub const EXIT_CODES: &str =
+    "Exit 0: all is well. 1: something needs a person. 2: it could not run.";
+
 /// The template for clap.
 pub fn template() -> String {
     let heading = BOLD.underline();
@@ -47,6 +50,6 @@ pub fn template() -> String {
             let _ = writeln!(text, "  {BOLD}{commands:24}{BOLD:#}  {purpose}");
         }
     }
-    text + "\nEach command takes --json, -v, -q, and --help for examples. Version: --version.\n\
-        Exit 0: all is well. 1: something needs a person. 2: it could not run."
+    text + "\nEach command takes --json, -v, -q, and --help for examples. Version: --version.\n"
+        + EXIT_CODES
 }

@@ -11,9 +11,9 @@ use crate::diagnostic::IoContext;
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
-  skillctl completions bash > ~/.local/share/bash-completion/completions/skillctl
-  skillctl completions zsh > ~/.zfunc/_skillctl
-  skillctl completions fish > ~/.config/fish/completions/skillctl.fish";
+  source <(skillctl completions bash)   In ~/.bashrc
+  source <(skillctl completions zsh)    In ~/.zshrc, after compinit
+  skillctl completions fish | source    In config.fish";
 
 const MAN_EXAMPLES: &str = "\
 Examples:
@@ -46,7 +46,8 @@ struct Written {
     folder: PathBuf,
 }
 
-pub fn run(command: Command, mut definitions: clap::Command, ui: &Ui) -> anyhow::Result<Exit> {
+pub fn run(command: Command, definitions: clap::Command, ui: &Ui) -> anyhow::Result<Exit> {
+    let mut definitions = definitions.disable_help_subcommand(true);
     let mut text = Vec::new();
     match command {
         Command::Completions { shell } => {

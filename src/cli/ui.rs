@@ -24,7 +24,7 @@ pub struct OutputArgs {
     /// Say more: every file, rewrite and warning
     #[arg(short, long, global = true)]
     pub verbose: bool,
-    /// Print only errors
+    /// Print only errors, and any data that was asked for
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
 }

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use history::History;
 pub use stamp::Stamp;
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::tree::{Digest, RelPath};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -90,4 +91,19 @@ impl Lock {
         find(path)
             .or_else(|| self.targets.iter().find_map(|canonical| find(&canonical.join(below))))
     }
+}
+
+/// The skill with this installed name, or else the only one with this short name.
+pub fn find_skill<'a>(
+    skills: impl Iterator<Item = &'a Skill> + Clone,
+    name: &str,
+) -> Result<Option<&'a Skill>> {
+    let by_short_name: Vec<&Skill> = skills.clone().filter(|skill| skill.short == name).collect();
+    let by_name = skills.into_iter().find(|skill| skill.name == name);
+    if by_name.is_some() || by_short_name.len() < 2 {
+        return Ok(by_name.or(by_short_name.first().copied()));
+    }
+    let names: Vec<&str> = by_short_name.iter().map(|skill| skill.name.as_str()).collect();
+    let error = Diagnostic::error("ambiguous-skill", format!("several skills are called `{name}`"));
+    Err(error.help(format!("choose from {}", names.join(", "))).into())
 }

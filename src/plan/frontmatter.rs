@@ -60,6 +60,10 @@ fn name_problem(bundle: &Bundle, skill: &NamedSkill) -> Option<Diagnostic> {
         );
         return Some(Diagnostic::error("name-too-long", message).help(help));
     }
+    // The user has had this warning for a collection, and has chosen the name.
+    if bundle.collection.is_some_and(|collection| !collection.is_new) {
+        return None;
+    }
     let message = format!(
         "`{name}` is also built into {}, so one hides the other",
         agent_with_builtin(name)?

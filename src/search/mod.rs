@@ -15,4 +15,3 @@ pub use derive::SkillText;
 pub use enrichment::Enrichment;
 pub use rank::{Match, rank};
 pub use scan::{Document, Field};
-pub use words::is_unspaced;

@@ -19,6 +19,11 @@ pub fn tokens(text: &str) -> usize {
     text.chars().map(token_parts).sum::<usize>().div_ceil(PARTS_OF_A_TOKEN)
 }
 
+/// [`tokens`] for a text of which only the length is known.
+pub fn tokens_in_ascii(length: usize) -> usize {
+    length.saturating_mul(token_parts('a')).div_ceil(PARTS_OF_A_TOKEN)
+}
+
 /// The longest start of `text` that takes at `most` so many [`tokens`].
 pub fn first_tokens(text: &str, most: usize) -> &str {
     let mut parts = 0;

@@ -14,9 +14,12 @@ pub const EXAMPLES: &str = "\
 It writes a config, a README, one skill and one guide. It never overwrites a file.
 
 Examples:
-  skillctl init acme-kb          Its skills are installed as acme-…
-  skillctl init --name Platform  In this folder, as platform-…
-  skillctl init --host github    With a workflow that checks changes and releases tags";
+  # Its skills are installed as acme-…
+  skillctl init acme-kb
+  # In this folder, as platform-…
+  skillctl init --name Platform
+  # With a workflow that checks changes and releases tags
+  skillctl init --host github";
 
 #[derive(clap::Args)]
 pub struct Args {

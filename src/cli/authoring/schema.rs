@@ -8,7 +8,8 @@ use crate::cli::ui::{Exit, Present, Ui};
 use crate::config;
 
 pub const EXAMPLES: &str = r#"Examples:
-  skillctl schema > pair.schema.json    Then put "$schema": "./pair.schema.json" in the config"#;
+  # Then put "$schema": "./pair.schema.json" in the config
+  skillctl schema > pair.schema.json"#;
 
 #[derive(Serialize)]
 struct Schema {

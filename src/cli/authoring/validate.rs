@@ -7,14 +7,18 @@ use crate::diagnostic::Diagnostic;
 use crate::ops::authoring::{self, Checks, ValidateReport};
 
 pub const EXAMPLES: &str = "\
-It checks the config, the Agent Skills specification, what real agents refuse, and what an install
+It checks the config, the Agent Skills specification, what real agents refuse, and what an install \
 would break. Exit 0: no errors. Exit 1: errors, or warnings under --strict.
 
 Examples:
-  skillctl validate                    This knowledge base, or what is installed in this project
-  skillctl validate --fix              After making the repairs that need no judgement
-  skillctl validate ./pdf --strict     One skill, held to the specification alone
-  skillctl validate --format github    In GitHub Actions";
+  # This knowledge base, or what is installed in this project
+  skillctl validate
+  # After making the repairs that need no judgement
+  skillctl validate --fix
+  # One skill, held to the specification alone
+  skillctl validate ./pdf --strict
+  # In GitHub Actions
+  skillctl validate --format github";
 
 #[derive(clap::Args)]
 pub struct Args {

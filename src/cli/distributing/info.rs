@@ -13,10 +13,14 @@ use crate::text::words::{count, shell_quote};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  skillctl info                       This project's sources and pins
-  skillctl info --source acme/kb      Also whether that source has something newer
-  skillctl info dist/kb-package.zip   A package's manifest
-  skillctl info review                Where a skill came from";
+  # This project's sources and pins
+  skillctl info
+  # Also whether that source has something newer
+  skillctl info --source acme/kb
+  # A package's manifest
+  skillctl info dist/kb-package.zip
+  # Where a skill came from
+  skillctl info review";
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -15,9 +15,11 @@ pub const EXAMPLES: &str = "\
 With SOURCE_DATE_EPOCH set, the same files give the same ZIP.
 
 Examples:
-  skillctl package                                   dist/kb-package.zip and its .sha256
+  # dist/kb-package.zip and its .sha256
+  skillctl package
   skillctl package -o acme.zip --pkg-version 2.1.0
-  skillctl package --layout target                   What is installed here, edits included";
+  # What is installed here, edits included
+  skillctl package --layout target";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +27,7 @@ pub struct Args {
     #[arg(value_name = "SOURCE")]
     place: Option<String>,
     /// The same, as a flag
-    #[arg(short, long, visible_alias = "source-dir", conflicts_with = "place")]
+    #[arg(short, long, visible_alias = "source-dir", alias = "dir", conflicts_with = "place")]
     source: Option<String>,
     /// The ZIP to write [default: dist/kb-package.zip]
     #[arg(short, long, value_name = "FILE")]

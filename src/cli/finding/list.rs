@@ -11,14 +11,18 @@ use crate::ops::finding::{self, ListReport, ListedSkill, Visibility};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
-ALWAYS is the tokens that a skill takes of every conversation, and INVOKED those that it adds when
+ALWAYS is the tokens that a skill takes of every conversation, and INVOKED those that it adds when \
 it is used. Both are estimates.
 
 Examples:
-  skillctl list                         -v adds descriptions and paths
-  skillctl list --agent codex --tree    Which of Codex's skills call which
-  skillctl list --format prompt         The <available_skills> block for a system prompt
-  skillctl list --mcp 'npx my-server'   Also a server's skills and prompts";
+  # -v adds descriptions and paths
+  skillctl list
+  # Which of Codex's skills call which
+  skillctl list --agent codex --tree
+  # The <available_skills> block for a system prompt
+  skillctl list --format prompt
+  # Also a server's skills and prompts
+  skillctl list --mcp 'npx my-server'";
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {

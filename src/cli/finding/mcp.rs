@@ -4,7 +4,7 @@ use super::args::CatalogArgs;
 use crate::cli::ui::Exit;
 
 pub const EXAMPLES: &str = "\
-It serves the skills that `skillctl list` shows and those in the index. It writes nothing, runs no
+It serves the skills that `skillctl list` shows and those in the index. It writes nothing, runs no \
 shell command, and reads no file outside a skill's folder.
 
 Examples:

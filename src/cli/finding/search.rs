@@ -16,7 +16,8 @@ It looks at the skills that `skillctl list` shows and at those in the index, and
 
 Examples:
   skillctl search why is my build slow
-  skillctl search pdf --source anthropics/skills   In a repository, before installing it";
+  # In a repository, before installing it
+  skillctl search pdf --source anthropics/skills";
 
 const WIDTH: usize = 96;
 

@@ -10,10 +10,14 @@ use crate::ops::finding::{self, Arguments, Meta, Prompt, Shell, ShellScope};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  skillctl show commit                  The end of a name serves, if only one skill has it
-  skillctl show fix-issue 123 high      Fill in $ARGUMENTS, $0 and $1
-  skillctl show ./my-skill -- --draft   A folder, and an argument that looks like a flag
-  skillctl show status --allow-shell    Put in the output of its !`commands`";
+  # The end of a name serves, if only one skill has it
+  skillctl show commit
+  # Fill in $ARGUMENTS, $0 and $1
+  skillctl show fix-issue 123 high
+  # A folder, and an argument that looks like a flag
+  skillctl show ./my-skill -- --draft
+  # Put in the output of its !`commands`
+  skillctl show status --allow-shell";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Commands {

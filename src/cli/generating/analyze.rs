@@ -12,13 +12,16 @@ use crate::ops::generating::{self, AnalyzeReport};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
-Each run adds a version under .pair/generation. .pair/constitution.md is written once, and is then
+Each run adds a version under .pair/generation. .pair/constitution.md is written once, and is then \
 yours to edit. SKILLCTL_MODEL can stand in for --model.
 
 Examples:
-  skillctl analyze --facts-only     Languages, commands and imports; no model
-  skillctl analyze --dry-run        What a model would be shown
-  skillctl analyze --model claude   With your Claude subscription
+  # Languages, commands and imports; no model
+  skillctl analyze --facts-only
+  # What a model would be shown
+  skillctl analyze --dry-run
+  # With your Claude subscription
+  skillctl analyze --model claude
   skillctl analyze --model openai:qwen3 --base-url http://localhost:11434/v1 --budget 12000";
 
 #[derive(clap::Args)]

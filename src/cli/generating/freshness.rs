@@ -9,13 +9,16 @@ use crate::ops::generating::{self, FreshnessReport, Verdict};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
-A generated skill is held against its recorded digests. For any other, git says what has changed in
+A generated skill is held against its recorded digests. For any other, git says what has changed in \
 the files that it cites since its last commit. It calls no model and writes nothing.
 
 Examples:
-  skillctl freshness                            Every skill of this project
-  skillctl freshness testing                    One skill
-  skillctl freshness --strict --format github   In GitHub Actions, with `fetch-depth: 0`";
+  # Every skill of this project
+  skillctl freshness
+  # One skill
+  skillctl freshness testing
+  # In GitHub Actions, with `fetch-depth: 0`
+  skillctl freshness --strict --format github";
 
 #[derive(clap::Args)]
 pub struct Args {

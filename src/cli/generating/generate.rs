@@ -13,14 +13,18 @@ use crate::ops::generating::{self, GenerateReport, Wanted};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
-Run `skillctl analyze` first. Skills go to .skills/, and one that was edited by hand is never
+Run `skillctl analyze` first. Skills go to .skills/, and one that was edited by hand is never \
 overwritten. SKILLCTL_MODEL can stand in for --model.
 
 Examples:
-  skillctl generate --dry-run                 What would be sent, and about how many tokens
-  skillctl generate --model claude            Every proposed skill that is not up to date
-  skillctl generate testing --model codex     One skill, again
-  skillctl generate --stale --model claude    Those that `skillctl freshness` calls stale";
+  # What would be sent, and about how many tokens
+  skillctl generate --dry-run
+  # Every proposed skill that is not up to date
+  skillctl generate --model claude
+  # One skill, again
+  skillctl generate testing --model codex
+  # Those that `skillctl freshness` calls stale
+  skillctl generate --stale --model claude";
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,7 +9,7 @@ use crate::text::words::count;
 use crate::tree::RelPath;
 
 pub const EXAMPLES: &str = "\
-The source becomes a collection in pair.config.json. Only its skills are installed, under their own
+The source becomes a collection in pair.config.json. Only its skills are installed, under their own \
 names. Run it again to add skills to the collection or to change its prefix.
 
 Examples:

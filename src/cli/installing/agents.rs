@@ -6,8 +6,10 @@ use crate::ops::installing::targets::{AgentList, list_agents};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  skillctl agents                                      -v adds the user-level folders
-  skillctl update --agent claude-code --agent cursor   Install for just these two";
+  # -v adds the user-level folders
+  skillctl agents
+  # Install for just these two
+  skillctl update --agent claude-code --agent cursor";
 
 pub fn run(ui: &Ui) -> anyhow::Result<Exit> {
     Ok(ui.show(&list_agents()?))

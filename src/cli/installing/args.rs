@@ -9,7 +9,16 @@ use crate::ops::installing::{OnConflict, Options};
 pub struct DirArgument {
     /// The project [default: the nearest one at or above the current folder]
     #[arg(conflicts_with = "global")]
-    pub dir: Option<PathBuf>,
+    dir: Option<PathBuf>,
+    /// As the commands with another argument spell it.
+    #[arg(long = "dir", hide = true, conflicts_with_all = ["dir", "global"])]
+    dir_flag: Option<PathBuf>,
+}
+
+impl DirArgument {
+    pub fn get(self) -> Option<PathBuf> {
+        self.dir.or(self.dir_flag)
+    }
 }
 
 #[derive(clap::Args)]

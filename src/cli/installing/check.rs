@@ -8,13 +8,16 @@ use crate::ops::installing::{self, CheckReport, Options};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
-It writes nothing in the project. Exit 0: no drift. Exit 1: drift; each finding ends with the
+It writes nothing in the project. Exit 0: no drift. Exit 1: drift; each finding ends with the \
 command that mends it. A source that is not at hand is not checked, only the lock, and it says so.
 
 Examples:
-  skillctl check                           Before a commit: no network
-  skillctl check --fetch --format github   In GitHub Actions
-  skillctl check --source .                With no lock, where .skills is committed too";
+  # Before a commit: no network
+  skillctl check
+  # In GitHub Actions
+  skillctl check --fetch --format github
+  # With no lock, where .skills is committed too
+  skillctl check --source .";
 
 const UNSAVED: Option<&str> = Some("What to expect, in place of the config (not saved)");
 
@@ -47,7 +50,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    let options = args.naming.apply(args.kb.apply(args.project.options(args.dir.dir, ui)));
+    let options = args.naming.apply(args.kb.apply(args.project.options(args.dir.get(), ui)));
     let report = installing::check(
         &Options {
             offline: !args.fetch,

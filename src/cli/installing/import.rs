@@ -5,13 +5,15 @@ use crate::cli::ui::{Exit, Ui};
 use crate::ops::installing;
 
 pub const EXAMPLES: &str = "\
-Each source in skills-lock.json becomes a collection, and its skills' folders are taken over where
+Each source in skills-lock.json becomes a collection, and its skills' folders are taken over where \
 they are. That file has no commits, so the newest version comes; files that differ are backed up.
 
 Examples:
-  skillctl import --dry-run --diff   See what would change
+  # See what would change
+  skillctl import --dry-run --diff
   skillctl import
-  skillctl import --global           The skills that `npx skills add -g` installed";
+  # The skills that `npx skills add -g` installed
+  skillctl import --global";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,5 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    Ok(ui.show(&installing::import(&args.write.apply(args.project.options(args.dir.dir, ui)), ui)?))
+    Ok(ui.show(&installing::import(
+        &args.write.apply(args.project.options(args.dir.get(), ui)),
+        ui,
+    )?))
 }

@@ -9,21 +9,28 @@ use crate::ops::installing::targets::{TargetList, list_targets};
 use crate::ops::installing::{self, Options};
 
 pub const INSTALL_EXAMPLES: &str = "\
-The knowledge base is --source; else `source` in pair.config.json; else the project itself when it
+The knowledge base is --source; else `source` in pair.config.json; else the project itself when it \
 has a .skills folder; else a small starter. The project's own .skills is laid over it.
 
 Examples:
-  skillctl install                             Install what the config and lock say
-  skillctl install --source ../kb              Install a folder, and remember it
+  # Install what the config and lock say
+  skillctl install
+  # Install a folder, and remember it
+  skillctl install --source ../kb
   skillctl install --source acme/kb#v2 --prefix acme
-  skillctl install --locked                    In CI, where the installed files are git-ignored";
+  # In CI, where the installed files are git-ignored
+  skillctl install --locked";
 
 pub const UPDATE_EXAMPLES: &str = "\
 Examples:
-  skillctl update                    Take the newest version of every source
-  skillctl update --dry-run --diff   See what that would bring
-  skillctl update --prefix foo       Rename every skill, and mend every reference to it
-  skillctl update --only tools       Move the pin of one collection (`kb` for the knowledge base)";
+  # Take the newest version of every source
+  skillctl update
+  # See what that would bring
+  skillctl update --dry-run --diff
+  # Rename every skill, and mend every reference to it
+  skillctl update --prefix foo
+  # Move the pin of one collection (`kb` for the knowledge base)
+  skillctl update --only tools";
 
 #[derive(clap::Args)]
 struct SharedArgs {
@@ -67,7 +74,7 @@ pub struct UpdateArgs {
 
 impl SharedArgs {
     fn options(self, pair_cli: PairCliGlobals, ui: &Ui) -> Result<Options> {
-        let options = self.project.options(self.dir.dir, ui);
+        let options = self.project.options(self.dir.get(), ui);
         pair_cli.apply(&self.pair_cli, self.write.apply(self.naming.apply(self.kb.apply(options))))
     }
 }

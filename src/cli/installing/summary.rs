@@ -20,6 +20,9 @@ impl Present for Report {
         write_files(self, page);
         let (style, verb, rest) = headline(self);
         page.styled(style, verb).line(rest);
+        if let Some(project) = &self.project {
+            page.line(format!("  in the project {project}"));
+        }
         for source in self.sources.iter().filter(|source| source.previous_pin.is_some()) {
             page.line(format!(
                 "  {}: {} → {}",

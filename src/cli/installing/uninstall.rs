@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     Ok(ui.show(&installing::uninstall(
-        &args.preview.apply(args.project.options(args.dir.dir, ui)),
+        &args.preview.apply(args.project.options(args.dir.get(), ui)),
         ui,
     )?))
 }

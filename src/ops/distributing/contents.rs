@@ -1,17 +1,15 @@
 //! Which files go into a package: a knowledge base as it is, or an installed project turned back.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::Packaging;
 use crate::config::{CONFIG_FILE, Document, Layer, Registry, Setting, Settings, own};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
 use crate::lock::Lock;
+use crate::ops::installing::Configs;
 use crate::ops::installing::kb;
 use crate::package::Restorer;
-use crate::project::{Project, read_bounded, read_history};
+use crate::project::{Project, read_history};
 use crate::source::{Source, Spec};
 use crate::tree::{File, PathMap, RelPath, Tree};
 
@@ -36,7 +34,7 @@ pub struct Contents {
 /// Validation has already reported what is wrong with the config, and which files are left out.
 pub fn gather(source: &Source, layout: Layout, request: &Packaging) -> Result<Contents> {
     let config = kb::own_config(source)?;
-    let explicit = request.config.as_deref().map(explicit_config).transpose()?;
+    let explicit = request.config.as_deref().map(Configs::read_file).transpose()?;
     let documents: Vec<&Document> = config.iter().chain(&explicit).collect();
     let mut layer = Layer::default();
     documents.iter().for_each(|document| layer.merge(&Layer::read(document, &mut Vec::new())));
@@ -80,13 +78,6 @@ fn lock_of(source: &Source) -> Result<Option<Lock>> {
         }
         _ => Ok(None),
     }
-}
-
-fn explicit_config(path: &Path) -> Result<Document> {
-    let name = path.display().to_string();
-    let missing =
-        Diagnostic::error("invalid-config", "there is no such config file").in_file(&name);
-    Document::read(&name, &read_bounded(path, limits::CONFIG_BYTES)?.ok_or(missing)?)
 }
 
 /// A built-in registry is optional. One whose source the author's config names must be there.

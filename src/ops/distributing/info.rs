@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::config::KB;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::{Lock, LockedSource, Skill};
+use crate::lock::{Lock, LockedSource, Skill, find_skill};
 use crate::package::{DESCRIBING_KEYS, MANIFEST, read_manifest};
 use crate::paths;
 use crate::progress::Progress;
@@ -121,8 +121,8 @@ impl SkillInfo {
 /// An installed skill, by its installed name or else its short one.
 pub fn of_skill(project: &Project, name: &str) -> Result<SkillInfo> {
     let lock = lock(project)?;
-    let by_short = || lock.skills.iter().find(|(_, skill)| skill.short == name);
-    let found = lock.skills.iter().find(|(_, skill)| skill.name == name).or_else(by_short);
+    let meant = find_skill(lock.skills.values(), name)?;
+    let found = lock.skills.iter().find(|(_, skill)| Some(*skill) == meant);
     let (folder, skill) = found.ok_or_else(|| {
         let error = Diagnostic::error("unknown-skill", format!("no skill `{name}` is installed"));
         if Path::new(name).is_dir() {

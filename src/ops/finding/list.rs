@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::calls::calls;
 use super::catalog::{Catalog, CatalogRequest, Skill, SkillScope, Visibility};
-use super::cost::{Tokens, listing_line, tokens};
+use super::cost::{Tokens, listing_line};
 use super::installed::{Installed, installed};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::text::words::tokens;
 
 #[derive(Serialize)]
 pub struct ListReport {

@@ -9,9 +9,10 @@ use rmcp::model::{Prompt, Skill, SkillResources};
 use rmcp::transport::TokioChildProcess;
 
 use super::catalog::{SkillScope, Visibility};
-use super::cost::{CHARACTERS_PER_TOKEN, Tokens, listing_line, tokens};
+use super::cost::{Tokens, listing_line};
 use super::list::ListedSkill;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::text::words::{tokens, tokens_in_ascii};
 
 /// Enough for `npx` or `uvx` to fetch the server first.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -76,7 +77,7 @@ fn of_skill(server: &str, skill: Skill) -> ListedSkill {
     };
     let name = format!("{server}:{}", skill.name());
     let mut listed = listed(name, skill.frontmatter.description, skill.uri, Visibility::Listed);
-    listed.tokens.on_invocation = (size.unwrap_or(0) as usize).div_ceil(CHARACTERS_PER_TOKEN);
+    listed.tokens.on_invocation = tokens_in_ascii(size.unwrap_or(0) as usize);
     listed
 }
 

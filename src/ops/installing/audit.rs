@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::{Options, Run};
 use crate::audit;
-use crate::config::Settings;
+use crate::config::{KB, Settings};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::lock::Lock;
 use crate::paths;
 use crate::plan::Desired;
 use crate::project::{Content, Write};
@@ -29,6 +30,7 @@ impl Run<'_> {
         &self,
         settings: &Settings,
         desired: &Desired,
+        lock: &Lock,
         writes: &[Write],
     ) -> Result<Vec<Diagnostic>> {
         // A copy that stands in for a link has the bytes of the canonical file.
@@ -51,7 +53,7 @@ impl Run<'_> {
             findings.into_iter().partition(|finding| audit::stops(finding.diagnostic.code));
         let how_to_accept = self.how_to_accept(settings, &stopping);
         let Some(last) = stopping.last_mut() else {
-            return Ok(self.audit_summary(settings, desired, &others).into_iter().collect());
+            return Ok(self.audit_summary(lock, &others).into_iter().collect());
         };
         last.diagnostic.help.get_or_insert_default().push_str(&how_to_accept);
         Ok(stopping.into_iter().map(|finding| finding.diagnostic).collect())
@@ -99,12 +101,7 @@ impl Run<'_> {
         Ok(findings.into_iter().map(locate).collect())
     }
 
-    fn audit_summary(
-        &self,
-        settings: &Settings,
-        desired: &Desired,
-        findings: &[Finding],
-    ) -> Option<Diagnostic> {
+    fn audit_summary(&self, lock: &Lock, findings: &[Finding]) -> Option<Diagnostic> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for finding in findings {
             *counts.entry(finding.diagnostic.code).or_default() += 1;
@@ -115,7 +112,7 @@ impl Run<'_> {
         let project = Options { dir: dir.clone(), global: *global, ..Options::default() };
         // After a dry run the files are only in their sources.
         let command = |finding: &Finding| match dry_run
-            .then(|| self.source_of(settings, desired, &finding.path))
+            .then(|| self.source_of(lock, &finding.path))
             .flatten()
         {
             Some(source) => format!("`skillctl audit {}`", shell_quote(&source)),
@@ -132,13 +129,9 @@ impl Run<'_> {
     }
 
     /// The source of the planned `path`, as it is typed in the current folder.
-    fn source_of(&self, settings: &Settings, desired: &Desired, path: &RelPath) -> Option<String> {
-        let skill = path.folders().find_map(|folder| desired.skills.get(folder));
-        let saved = match skill.and_then(|skill| skill.collection.as_ref()) {
-            Some(name) => &settings.collections.get(name)?.source,
-            None => settings.source.as_ref()?,
-        };
-        let spec = Spec::parse(saved, &self.project.root).ok()?;
+    fn source_of(&self, lock: &Lock, path: &RelPath) -> Option<String> {
+        let name = lock.skill_at(path).and_then(|skill| skill.collection.as_deref()).unwrap_or(KB);
+        let spec = Spec::parse(&lock.sources.get(name)?.source, &self.own_folder()).ok()?;
         Some(spec.saved(Some(&paths::current_folder().ok()?)))
     }
 }

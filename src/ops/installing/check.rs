@@ -12,6 +12,7 @@ use crate::progress::Progress;
 use crate::project::Disk;
 use crate::reconcile::{Difference, LinkPolicy, Verdict};
 
+use crate::source::Spec;
 use crate::tree::RelPath;
 
 /// The result of [`check`](crate::check).
@@ -46,11 +47,21 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
     run.missing = (!run.history.committed.is_empty()).then(Vec::new);
     let loaded = run.load()?;
     let missing = run.missing.take().unwrap_or_default();
+    let names_no_source =
+        options.source.is_none() && run.configs.saved.iter().any(|key| key == "source");
     let mut report = CheckReport {
         source_checked: missing.is_empty(),
         root: run.project.root.clone(),
         ..CheckReport::default()
     };
+    if names_no_source && !run.is_installed()? {
+        let finding =
+            Diagnostic::error("not-installed", "nothing is installed, and no source is named");
+        return Ok(CheckReport {
+            diagnostics: vec![finding.fix(options.again("install"))],
+            ..report
+        });
+    }
     let mut desired = match run.plan(&loaded)? {
         Ok(desired) => desired,
         Err(problems) => {
@@ -109,8 +120,12 @@ impl Run<'_> {
     fn source_not_checked(&self, name: &str, error: &Error) -> Diagnostic {
         let severity = if self.options.strict { Severity::Error } else { Severity::Warning };
         let message = format!("the source `{name}` was not checked, only the lock: {error}");
-        let is_pinned = self.history.source(name).is_some_and(|locked| locked.pin.is_some());
-        let help = (self.options.offline && is_pinned)
+        let spec = self
+            .history
+            .source(name)
+            .and_then(|locked| Spec::parse(&locked.source, &self.own_folder()).ok());
+        let is_remote = spec.is_some_and(|spec| !spec.is_local());
+        let help = (self.options.offline && is_remote)
             .then(|| "`--fetch` lets `check` use the network".to_owned());
         Diagnostic { help, ..Diagnostic::new(severity, "source-not-checked", message) }
     }

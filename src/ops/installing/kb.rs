@@ -153,7 +153,8 @@ impl Run<'_> {
                     .collect::<Vec<_>>();
                 let note =
                     Diagnostic::note("kb-config", format!("Configuration: {}", names.join(" < ")));
-                self.diagnostics.extend((!layer.is_empty()).then_some(note));
+                let is_news = self.history.source(KB).is_none() || self.options.list_rewrites;
+                self.diagnostics.extend((is_news && !layer.is_empty()).then_some(note));
                 return Ok(layer);
             }
         };

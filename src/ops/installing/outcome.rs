@@ -6,6 +6,7 @@ use super::{Report, Run, Status, report};
 use crate::config::own;
 use crate::diagnostic::Result;
 use crate::lock::Lock;
+use crate::paths;
 use crate::plan::Desired;
 use crate::project::{self, Commit, Disk, Write};
 use crate::reconcile::Comparison;
@@ -21,6 +22,11 @@ pub struct Outcome<'a> {
 impl Run<'_> {
     fn changes_anything(&self, Outcome { lock, writes, .. }: &Outcome) -> bool {
         !writes.is_empty() || !self.history.is_committed(lock) || !self.configs.saved.is_empty()
+    }
+
+    fn project_elsewhere(&self) -> Option<String> {
+        let root = self.project.source_base()?;
+        Some(paths::spell_relative(root, &paths::current_folder().ok()?)).filter(|way| way != ".")
     }
 
     /// Without its changes and backups. Takes the sources and the plan, to free their memory.
@@ -44,6 +50,7 @@ impl Run<'_> {
             skill_changes: report::skill_changes(&self.history, lock, written),
             changes: Vec::new(),
             backup: None,
+            project: self.project_elsewhere(),
             diagnostics: self.take_diagnostics(),
             sources: report::source_states(&self.history, lock),
             skill_targets,

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Options, Report, Run, selection, sync};
 use crate::config::{KB, Setting};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::Skill;
+use crate::lock::{Skill, find_skill};
 
 use crate::progress::Progress;
 use crate::text::words::{shell_quote, suggest};
@@ -26,42 +26,20 @@ pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> R
         } else if name == KB && run.history.source(KB).is_some() {
             run.remove_kb()?;
         } else {
-            let skill = skills.remove(find_skill(name, &skills, settings.collections.keys())?);
+            let Some(skill) = find_skill(skills.iter(), name)?.cloned() else {
+                let known =
+                    settings.collections.keys().chain(skills.iter().map(|skill| &skill.name));
+                let message = format!("no collection or installed skill is called `{name}`");
+                return Err(Diagnostic::error("unknown-skill", message)
+                    .help(suggest(name, known.map(String::as_str)))
+                    .into());
+            };
+            skills.retain(|other| *other != skill);
             run.remove_skill(&skill, &skills)?;
         }
     }
     let quoted: Vec<_> = names.iter().map(|name| shell_quote(name)).collect();
     sync::finish(run, &format!("{} {}", options.command("remove", Some("--dir")), quoted.join(" ")))
-}
-
-/// By its installed name, or by its short name where only one skill has that.
-fn find_skill<'a>(
-    name: &str,
-    skills: &'a [Skill],
-    collections: impl Iterator<Item = &'a String>,
-) -> Result<usize> {
-    let by_short_name: Vec<usize> =
-        (0..skills.len()).filter(|index| skills[*index].short == name).collect();
-    match (skills.iter().position(|skill| skill.name == name), &by_short_name[..]) {
-        (Some(index), _) | (None, &[index]) => Ok(index),
-        (None, []) => {
-            let known =
-                collections.chain(skills.iter().map(|skill| &skill.name)).map(String::as_str);
-            Err(Diagnostic::error(
-                "unknown-skill",
-                format!("no collection or installed skill is called `{name}`"),
-            )
-            .help(suggest(name, known))
-            .into())
-        }
-        (None, several) => {
-            let names: Vec<&str> =
-                several.iter().map(|index| skills[*index].name.as_str()).collect();
-            Err(Diagnostic::error("unknown-skill", format!("several skills are called `{name}`"))
-                .help(format!("choose from {}", names.join(", ")))
-                .into())
-        }
-    }
 }
 
 impl Run<'_> {

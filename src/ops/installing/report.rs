@@ -26,6 +26,8 @@ pub struct Report {
     pub backup: Option<String>,
     /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
+    /// The project's folder, when that is not the current one.
+    pub(crate) project: Option<String>,
     pub(crate) skill_changes: Vec<SkillChange>,
     pub(crate) sources: Vec<SourceState>,
     /// The folders that hold skills, the canonical one first.

@@ -52,6 +52,10 @@ impl<'a> Run<'a> {
     }
 
     pub fn to_read(options: &'a Options, progress: &'a dyn Progress) -> Result<Self> {
+        if let Some(dir) = options.dir.as_ref().filter(|dir| !dir.exists()) {
+            let message = format!("there is no folder {}", dir.display());
+            return Err(Diagnostic::error("no-project", message).into());
+        }
         Self::open(options, progress, RunLock::shared)
     }
 

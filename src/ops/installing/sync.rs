@@ -84,7 +84,7 @@ fn settle(
 
     let mut writes: Vec<Write> =
         differences.into_iter().map(|found| run.write_for(found)).collect();
-    let audited = run.audit(&loaded.settings, &desired, &writes)?;
+    let audited = run.audit(&loaded.settings, &desired, &lock, &writes)?;
     let is_unsafe = any_error(&audited);
     run.diagnostics.extend(audited);
     if is_unsafe {

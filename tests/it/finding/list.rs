@@ -141,7 +141,7 @@ fn holds_the_listing_against_the_budget() {
     }
     let report = sandbox.run("list --json").ok().says("over-budget").json();
     assert_eq!(report["listing_characters"], 6 * ("- a: \n".len() + 1536));
-    assert_eq!(report["skills"][0]["tokens"], json!({"always": 386, "on_invocation": 2}));
+    assert_eq!(report["skills"][0]["tokens"], json!({"always": 441, "on_invocation": 3}));
     sandbox.write(".claude/settings.json", r#"{"skillOverrides": {"a": "off", "b": "name-only"}}"#);
     sandbox.run("list").ok().says("6172 of 8000").says("switched off").omits("over-budget");
 }

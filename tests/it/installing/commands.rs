@@ -187,6 +187,15 @@ fn names_from_a_source_cannot_steer_the_terminal() {
 }
 
 #[test]
+fn a_folder_is_named_when_it_is_not_the_current_one_and_check_needs_it_to_exist() {
+    let sandbox = Sandbox::new();
+    sandbox.run("check typo").exits(2).says("there is no folder typo");
+    sandbox.run("check").exits(1).says("nothing is installed").says("1 finding");
+    sandbox.run("install --dir new").ok().says("in the project ./new");
+    assert_eq!(sandbox.run("check --nope --json").exits(2).json()["command"], "check");
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let sandbox = with_kb();
     let (reader, writer) = std::io::pipe().unwrap();
