@@ -52,7 +52,7 @@ fn finds_the_skill_for_a_problem() {
 #[test]
 #[ignore = "gives the figures in docs/finding.md; a set that gated every change would be tuned on"]
 fn held_out_queries() {
-    for [first, top_three] in rates("held-out") {
+    for [first, top_three] in ["held-out", "held-out-blind"].into_iter().flat_map(rates) {
         assert!(first >= 70 && top_three >= 85, "{first}% first, {top_three}% in the top three");
     }
 }
