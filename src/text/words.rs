@@ -20,6 +20,7 @@ pub fn tokens(text: &str) -> usize {
 }
 
 /// [`tokens`] for a text of which only the length is known.
+#[cfg(feature = "mcp")]
 pub fn tokens_in_ascii(length: usize) -> usize {
     length.saturating_mul(token_parts('a')).div_ceil(PARTS_OF_A_TOKEN)
 }
