@@ -246,10 +246,11 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Innermost first. A folder that someone's link leads to stays, so that the link holds.
+    /// Innermost first. A folder that someone's link or variable leads to stays, so that this holds.
     fn prune(&self, vacated: &BTreeSet<RelPath>) -> Result<()> {
         let is_linked = |folder: &RelPath| {
             self.disk.aliases.iter().any(|(alias, first)| alias == folder || first == folder)
+                || self.disk.project.mounts.iter().any(|(mount, _)| mount == folder)
         };
         vacated.iter().rev().filter(|folder| !is_linked(folder)).try_for_each(|folder| {
             let place = self.disk.project.path(folder);

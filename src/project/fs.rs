@@ -103,7 +103,8 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
         Err(cause) if cause.kind() == ErrorKind::CrossesDevices => {}
         renamed => return renamed,
     }
-    let beside = to.with_file_name(".skillctl-moving");
+    let beside =
+        to.with_file_name(format!(".{}.skillctl", to.file_name().unwrap_or_default().display()));
     discard(&beside)?;
     let copy_all = || {
         for entry in WalkDir::new(from).follow_root_links(false) {

@@ -128,3 +128,23 @@ fn global_follows_a_dotfile_managers_links() {
     );
     assert!(sandbox.json("../dotfiles/skillctl.json")["collections"]["tools"].is_object());
 }
+
+#[test]
+fn a_target_may_be_on_another_file_system_than_the_staging_folder() {
+    let elsewhere = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
+    let mut sandbox = with_kb();
+    sandbox
+        .env("CLAUDE_CONFIG_DIR", elsewhere.path().display())
+        .link("../claude", elsewhere.path());
+    for number in 0..20 {
+        sandbox.skill(&format!("../kb/.skills/many/s{number}"), "");
+    }
+    sandbox.run("install --global --source ../kb").ok();
+    sandbox.append("../kb/.skills/next/SKILL.md", "New.").run("update --global").ok();
+    sandbox.run("update --global --prefix foo").ok();
+    assert!(sandbox.read("../claude/skills/foo-next/SKILL.md").ends_with("New."));
+    assert!(sandbox.is_executable("../claude/skills/foo-capability-verify/run.sh"));
+    assert_eq!(sandbox.list("../claude/skills").len(), 23);
+    sandbox.run("uninstall --global").ok();
+    assert!(sandbox.tree("../claude/").is_empty());
+}
