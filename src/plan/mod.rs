@@ -33,7 +33,7 @@ pub use desired::{Desired, Role, Wanted};
 pub use destination::{Destination, Spelling};
 use links::Places;
 pub use propagation::Renames;
-use references::Catalog;
+use references::Vocabulary;
 use render::Renderer;
 
 use crate::agents::Scope;
@@ -84,15 +84,16 @@ pub fn plan(inputs: Inputs<'_>) -> Result<Desired, Vec<Diagnostic>> {
     desired.skills.extend(kb.iter().chain(&collections).flat_map(Bundle::locked_skills));
     desired.former = succession::former_names(inputs.history.shared(), &desired.skills);
 
-    let catalog = Catalog::of_kb(&kb, &desired.skills, &desired.former, skills_registry);
+    let vocabulary = Vocabulary::of_kb(&kb, &desired.skills, &desired.former, skills_registry);
     let places = Places::new(&kb, &desired.skills, &desired.former, skills_registry);
     let mut outputs: Vec<_> = kb
         .iter()
-        .map(|bundle| Renderer { bundle, catalog: &catalog, places: &places }.render(inputs))
+        .map(|bundle| Renderer { bundle, vocabulary: &vocabulary, places: &places }.render(inputs))
         .collect();
     for bundle in &collections {
-        let (catalog, places) = (Catalog::of_collection(bundle), Places::of_collection(bundle));
-        outputs.push(Renderer { bundle, catalog: &catalog, places: &places }.render(inputs));
+        let (vocabulary, places) =
+            (Vocabulary::of_collection(bundle), Places::of_collection(bundle));
+        outputs.push(Renderer { bundle, vocabulary: &vocabulary, places: &places }.render(inputs));
     }
     fan_out::assemble(outputs, &mut desired);
     propagation::mend_project_files(inputs, &kb, &mut desired);

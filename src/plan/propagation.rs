@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::bundle::Bundle;
 use super::links::Places;
-use super::references::{self, Catalog, Origin};
+use super::references::{self, Origin, Vocabulary};
 use super::{Desired, Inputs, succession};
 use crate::config::{Registry, Settings};
 use crate::diagnostic::Diagnostic;
@@ -28,14 +28,20 @@ pub fn mend_project_files(inputs: Inputs<'_>, kb: &[Bundle], desired: &mut Desir
         &desired.skills,
     );
     let registry = inputs.settings.skills();
-    let (catalog, places) = (
-        Catalog::of_kb(kb, &desired.skills, &former, registry),
+    let (vocabulary, places) = (
+        Vocabulary::of_kb(kb, &desired.skills, &former, registry),
         Places::new(kb, &desired.skills, &former, registry),
     );
     let mend_file = |(path, file): (&RelPath, &File)| {
         let mut problems = Vec::new();
-        let mended =
-            mend(&catalog, &places, inputs.settings.registry_at(path), path, file, &mut problems);
+        let mended = mend(
+            &vocabulary,
+            &places,
+            inputs.settings.registry_at(path),
+            path,
+            file,
+            &mut problems,
+        );
         (
             mended.map(|file| (path.clone(), file)),
             problems.into_iter().map(|problem| problem.in_file(path)).collect::<Vec<_>>(),
@@ -49,7 +55,7 @@ pub fn mend_project_files(inputs: Inputs<'_>, kb: &[Bundle], desired: &mut Desir
 
 /// The file with its outdated names replaced, or `None` when it has none.
 fn mend(
-    catalog: &Catalog,
+    vocabulary: &Vocabulary,
     places: &Places,
     registry: Option<&Registry>,
     path: &RelPath,
@@ -60,7 +66,7 @@ fn mend(
         problems.extend(not_text(file));
         return None;
     };
-    let found = catalog.find(text, registry);
+    let found = vocabulary.find(text, registry);
     if found.is_empty() && !markdown::may_have_links(text) {
         return None;
     }
@@ -90,10 +96,10 @@ impl<'a> Renames<'a> {
     /// Each of `files` that holds a former name, with that replaced.
     pub fn apply(&self, files: &Tree) -> Tree {
         let (no_skills, registry) = (BTreeMap::new(), self.settings.skills());
-        let catalog = Catalog::of_kb(&[], &no_skills, &self.former, registry);
+        let vocabulary = Vocabulary::of_kb(&[], &no_skills, &self.former, registry);
         let places = Places::new(&[], self.skills, &self.former, registry);
         let renamed = |(path, file): (&RelPath, &File)| {
-            Some((path.clone(), mend(&catalog, &places, None, path, file, &mut Vec::new())?))
+            Some((path.clone(), mend(&vocabulary, &places, None, path, file, &mut Vec::new())?))
         };
         files.iter().filter_map(renamed).collect()
     }

@@ -16,7 +16,7 @@ const WARNINGS_IN_A_FILE: usize = 1000;
 pub const REMOVED_SKILL: &str = "removed-skill";
 
 /// Every name that the files of one source can call a skill by.
-pub struct Catalog<'a> {
+pub struct Vocabulary<'a> {
     names: Names<Meaning<'a>>,
     rewrite: Rewrite,
     /// The words that may stand before `:name`.
@@ -42,7 +42,7 @@ pub enum Origin<'a> {
     Project,
 }
 
-impl<'a> Catalog<'a> {
+impl<'a> Vocabulary<'a> {
     pub fn of_kb(
         bundles: &'a [Bundle<'a>],
         skills: &'a BTreeMap<RelPath, Skill>,

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::bundle::{Bundle, Placed};
 use super::fan_out::Output;
 use super::links::{Linking, Places};
-use super::references::{self, Catalog, Origin};
+use super::references::{self, Origin, Vocabulary};
 use super::{Inputs, Role, Wanted, frontmatter, markers, scripts};
 use crate::config::{Behavior, Mode, Target};
 use crate::diagnostic::Diagnostic;
@@ -16,7 +16,7 @@ use crate::tree::{File, RelPath};
 
 pub struct Renderer<'a> {
     pub bundle: &'a Bundle<'a>,
-    pub catalog: &'a Catalog<'a>,
+    pub vocabulary: &'a Vocabulary<'a>,
     pub places: &'a Places<'a>,
 }
 
@@ -121,7 +121,8 @@ impl<'a> Renderer<'a> {
             problems.push(too_dense());
             return vec![file.clone(); targets.len()];
         }
-        let found = self.catalog.find(text, bundle.collection.is_none().then_some(bundle.registry));
+        let found =
+            self.vocabulary.find(text, bundle.collection.is_none().then_some(bundle.registry));
         let is_worth_parsing = !found.is_empty() || markdown::may_have_links(text);
         let outline = if is_worth_parsing { markdown::outline(text) } else { Outline::default() };
 

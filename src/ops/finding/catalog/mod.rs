@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use indexed::Indexed;
 use scopes::{Candidate, Scopes, skipped};
-use settings::Settings;
+use settings::AgentSettings;
 pub use skill::{Home, Skill, SkillScope, Visibility};
 
 use super::skill_doc::{SkillDoc, as_warnings};
@@ -40,7 +40,7 @@ pub struct Catalog {
     pub agent: &'static Agent,
     /// Where the agent is started, then each folder up to the top of the repository.
     pub(super) project: Vec<PathBuf>,
-    pub(super) settings: Settings,
+    pub(super) settings: AgentSettings,
     /// The strongest first.
     pub skills: Vec<Skill>,
     /// What the index says of a skill, by its position.
@@ -55,8 +55,8 @@ impl Catalog {
         let project = project_folders(request.dir.as_deref())?;
         let mut warnings = Vec::new();
         let settings = match agent.loading().has_claude_scopes {
-            true => Settings::read(&home, &project, &mut warnings),
-            false => Settings::default(),
+            true => AgentSettings::read(&home, &project, &mut warnings),
+            false => AgentSettings::default(),
         };
         let candidates = Scopes { agent, home: &home, project: &project, settings: &settings }
             .candidates(&mut warnings);
@@ -123,7 +123,7 @@ fn project_folders(dir: Option<&Path>) -> Result<Vec<PathBuf>> {
     Ok(start.ancestors().take_while(|folder| folder.starts_with(top)).map(Path::to_owned).collect())
 }
 
-fn read(found: Candidate, agent: &Agent, settings: &Settings) -> Result<Skill> {
+fn read(found: Candidate, agent: &Agent, settings: &AgentSettings) -> Result<Skill> {
     let file = found.home.file();
     let doc = SkillDoc::read(&file)?;
     if let Some(reason) = refusal(&doc, &file, agent) {
@@ -167,7 +167,7 @@ fn refusal(doc: &SkillDoc, file: &Path, agent: &Agent) -> Option<&'static str> {
     reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
 }
 
-fn visibility(skill: &Skill, agent: &Agent, settings: &Settings) -> Visibility {
+fn visibility(skill: &Skill, agent: &Agent, settings: &AgentSettings) -> Visibility {
     let is_manual = agent.loading().hides_manual_skills
         && skill.doc.flag("disable-model-invocation") == Some(true);
     match settings.visibility(&skill.name) {

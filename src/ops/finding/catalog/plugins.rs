@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::settings::{self, Settings, read_json};
+use super::settings::{self, AgentSettings, read_json};
 use crate::diagnostic::Diagnostic;
 use crate::paths;
 use crate::skill::SKILL_FILE;
@@ -27,7 +27,7 @@ fn plugins_folder(home: &Path) -> PathBuf {
 pub fn enabled(
     home: &Path,
     project: &[PathBuf],
-    settings: &Settings,
+    settings: &AgentSettings,
     warnings: &mut Vec<Diagnostic>,
 ) -> Vec<Plugin> {
     let installed = read_json(&plugins_folder(home).join("installed_plugins.json"), warnings);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::plugins::{self, Plugin};
-use super::settings::{self, Settings};
+use super::settings::{self, AgentSettings};
 use super::skill::{Home, SkillScope};
 use crate::agents::{Agent, Precedence, Scope};
 use crate::diagnostic::Diagnostic;
@@ -25,7 +25,7 @@ pub struct Scopes<'a> {
     pub home: &'a Path,
     /// From the starting folder up to the top of the repository.
     pub project: &'a [PathBuf],
-    pub settings: &'a Settings,
+    pub settings: &'a AgentSettings,
 }
 
 impl Scopes<'_> {

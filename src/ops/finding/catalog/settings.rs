@@ -32,12 +32,12 @@ pub fn read_json(path: &Path, warnings: &mut Vec<Diagnostic>) -> Value {
 
 /// Empty for other agents.
 #[derive(Default)]
-pub struct Settings {
+pub struct AgentSettings {
     /// The strongest first.
     layers: Vec<Value>,
 }
 
-impl Settings {
+impl AgentSettings {
     /// `project` is the folders from the starting one up to the top of the repository.
     pub fn read(home: &Path, project: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Self {
         let of_project = project.iter().flat_map(|folder| {
