@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::layer::{REGISTRIES, is_registry};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::encoding::Encoding;
-use crate::text::jsonc;
+use crate::text::{Lines, jsonc};
 
 /// A value that a flag saves in the config. No value removes the key.
 #[derive(Clone, Debug)]
@@ -105,7 +105,14 @@ impl Document {
 
     /// Points `problem` at the line of `keys`, which are as written in the file.
     pub(super) fn locate(&self, problem: Diagnostic, keys: &[&str]) -> Diagnostic {
-        Diagnostic { line: jsonc::line_of(&self.text, keys), ..problem.in_file(&self.name) }
+        let mut problem =
+            Diagnostic { line: jsonc::line_of(&self.text, keys), ..problem.in_file(&self.name) };
+        // A URL may hold a token, which no output shows.
+        let line = problem.line.and_then(|line| self.text.lines().nth(line - 1));
+        if line.is_some_and(|line| !line.contains("://")) {
+            problem.quote_line(&Lines::new(&self.text));
+        }
+        problem
     }
 
     /// The keys under which this file has the registry `name`, or would get it.

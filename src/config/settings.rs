@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::fields::ConfigFields;
 use super::layer::REGISTRIES;
 use super::{Accepted, Behavior, Collection, Document, Layer, Registry, SKILLS_REGISTRY, validate};
-use crate::diagnostic::{Diagnostic, Result, any_error};
+use crate::diagnostic::{Diagnostic, Error, Result, any_error};
+use crate::text::words::suggest;
 use crate::tree::{Digest, RelPath};
 
 const DEFAULT_WORKING_PATH: &str = ".pair/working";
@@ -89,6 +90,24 @@ impl Settings {
     /// The registry whose targets every collection shares.
     pub fn skills(&self) -> &Registry {
         self.registry(SKILLS_REGISTRY).expect("no layer can remove a built-in registry")
+    }
+
+    /// Adds the names given with `--skip-registries`, where an unknown one is an error.
+    pub fn skip(&mut self, names: &[String]) -> Result<(), Error> {
+        for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+            if self.registry(name).is_none() {
+                let known = self.registries.iter().map(|registry| registry.name.as_str());
+                let error = Diagnostic::error(
+                    "unknown-registry",
+                    format!("there is no registry `{name}` to skip"),
+                );
+                return Err(error.help(suggest(name, known)).into());
+            }
+            if !self.skipped.iter().any(|skipped| skipped == name) {
+                self.skipped.push(name.to_owned());
+            }
+        }
+        Ok(())
     }
 
     pub fn skips(&self, registry: &Registry) -> bool {

@@ -119,6 +119,16 @@ impl Diagnostic {
         self
     }
 
+    /// Where it has a line and no snippet yet, that whole line of its file becomes the snippet.
+    pub(crate) fn quote_line(&mut self, lines: &Lines<'_>) {
+        if let Some(span) =
+            self.line.filter(|_| self.snippet.is_none()).and_then(|line| lines.span(line))
+        {
+            let (text, span) = lines.excerpt(span);
+            self.snippet = Some(Snippet { text: text.to_owned(), span });
+        }
+    }
+
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

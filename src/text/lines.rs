@@ -24,6 +24,13 @@ impl<'a> Lines<'a> {
         breaks.partition_point(|&line_break| line_break < offset) + 1
     }
 
+    /// The text of line `number`, without the white space around it.
+    pub fn span(&self, number: usize) -> Option<Range<usize>> {
+        let (start, line) = lines_with_offsets(self.text).nth(number.checked_sub(1)?)?;
+        let start = start + line.trim_end().len() - line.trim().len();
+        Some(start..start + line.trim().len())
+    }
+
     /// The part of its first line around `span`, and the span within that part.
     pub fn excerpt(&self, span: Range<usize>) -> (&'a str, Range<usize>) {
         let text = self.text;

@@ -123,6 +123,14 @@ pub fn problems(inputs: &Inputs<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic
     let mut problems = merge(own, planned);
     for problem in &mut problems {
         problem.severity = severity(problem);
+        let file = problem
+            .path
+            .as_deref()
+            .filter(|_| problem.snippet.is_none())
+            .and_then(|path| inputs.files.get(path));
+        if let Some(text) = file.and_then(File::text) {
+            problem.quote_line(&Lines::new(text));
+        }
     }
     problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     problems

@@ -13,7 +13,7 @@ Examples:
   # The end of a name serves, if only one skill has it
   skillctl show commit
   # Fill in $ARGUMENTS, $0 and $1
-  skillctl show fix-issue 123 high
+  skillctl show deploy api staging
   # A folder, and an argument that looks like a flag
   skillctl show ./my-skill -- --draft
   # Put in the output of its !`commands`

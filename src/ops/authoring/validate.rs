@@ -13,7 +13,7 @@ use crate::audit::unknown_rules;
 use crate::config::{Document, KB, Layer, Prefix, SKILLS_REGISTRY, Setting, Settings};
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::progress::Progress;
-use crate::text::words::suggest;
+
 use crate::validate::{self, Layout};
 
 /// How to validate. The default is what `skillctl validate` does without flags.
@@ -87,7 +87,7 @@ pub fn validate(
         Ok(resolved) => resolved,
         Err(error) => return Ok(ValidateReport { diagnostics: as_findings(error)?, ..report }),
     };
-    skip_registries(&mut settings, &checks.skip_registries)?;
+    settings.skip(&checks.skip_registries)?;
     let layout = subject.layout(&settings, request.side)?;
     let mut contents = subject.read(layout, &settings)?;
     if contents.files.is_empty() {
@@ -127,20 +127,6 @@ fn config_warnings(settings: &Settings, from_reading: Vec<Diagnostic>) -> Vec<Di
 /// A faulty config is a finding. One that cannot be read keeps the command from running.
 fn as_findings(error: Error) -> Result<Vec<Diagnostic>> {
     if error.has_code("io") { Err(error) } else { Ok(without_source_name(error.diagnostics, KB)) }
-}
-
-fn skip_registries(settings: &mut Settings, names: &[String]) -> Result<()> {
-    for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-        if settings.registry(name).is_none() {
-            let known = settings.registries.iter().map(|registry| registry.name.as_str());
-            let message = format!("there is no registry `{name}` to skip");
-            return Err(Diagnostic::error("unknown-registry", message)
-                .help(suggest(name, known))
-                .into());
-        }
-        settings.skipped.push(name.to_owned());
-    }
-    Ok(())
 }
 
 fn problems(

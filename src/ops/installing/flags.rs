@@ -98,33 +98,13 @@ impl Run<'_> {
     }
 
     fn skip_registries(&mut self) -> Result<()> {
-        let settings = self.configs.settings()?;
-        let mut skipped = settings.skipped.clone();
-        for name in self
-            .options
-            .skip_registries
-            .iter()
-            .map(|name| name.trim())
-            .filter(|name| !name.is_empty())
-        {
-            if settings.registry(name).is_none() {
-                let known = settings.registries.iter().map(|registry| registry.name.as_str());
-                return Err(Diagnostic::error(
-                    "unknown-registry",
-                    format!("there is no registry `{name}` to skip"),
-                )
-                .help(suggest(name, known))
-                .into());
-            }
-            if !skipped.iter().any(|skipped| skipped == name) {
-                skipped.push(name.to_owned());
-            }
+        let mut settings = self.configs.settings()?;
+        let before = settings.skipped.len();
+        settings.skip(&self.options.skip_registries)?;
+        if settings.skipped.len() == before {
+            return Ok(());
         }
-        if skipped == settings.skipped {
-            Ok(())
-        } else {
-            self.configs.set(&Setting::new(&["skipRegistries"], skipped))
-        }
+        self.configs.set(&Setting::new(&["skipRegistries"], settings.skipped))
     }
 
     pub(super) fn choose_agents(&mut self, choice: AgentChoice) -> Result<()> {

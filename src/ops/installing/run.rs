@@ -108,17 +108,28 @@ impl<'a> Run<'a> {
             && !pinned
             && (only.is_empty() || only.iter().any(|only| only == name))
             && (spec.is_local() || !offline);
-        let is_same = |written: &str| {
-            Spec::parse(written, &self.own_folder())
-                .is_ok_and(|locked| locked.saved(None) == spec.saved(None))
-        };
-        let locked = self.history.source(name).filter(|locked| !moves && is_same(&locked.source));
         let network = if *offline { Network::Offline } else { Network::Allowed };
-        let pin = locked.and_then(|locked| locked.pin.as_deref());
-        let fetch = Fetch { pin, network, skip_verify: *skip_verify, progress: self.progress };
-        let mut source = Source::open(spec, fetch).map_err(|error| self.aim_fixes(error, name))?;
+        let open = |spec: &Spec, pin: Option<&str>| {
+            let fetch = Fetch { pin, network, skip_verify: *skip_verify, progress: self.progress };
+            Source::open(spec, fetch).map_err(|error| self.aim_fixes(error, name))
+        };
+        let mut source = open(spec, self.pin_of(name, spec).filter(|_| !moves))?;
+        // Only the remote can tell which source a browser URL means, and so which pin it has.
+        if !moves && source.spec.saved(None) != spec.saved(None) {
+            let mut names = self.history.locks().flat_map(|lock| lock.sources.keys());
+            if let Some(pin) = names.find_map(|name| self.pin_of(name, &source.spec)) {
+                source = open(&source.spec, Some(pin))?;
+            }
+        }
         self.diagnostics.append(&mut source.warnings);
         Ok(source)
+    }
+
+    /// The pin that the lock has for `name`, if that still means `spec`.
+    fn pin_of(&self, name: &str, spec: &Spec) -> Option<&str> {
+        let locked = self.history.source(name)?;
+        let locked_spec = Spec::parse(&locked.source, &self.own_folder()).ok()?;
+        locked.pin.as_deref().filter(|_| locked_spec.saved(None) == spec.saved(None))
     }
 
     /// A source offers `update` as the fix for a bad pin, but knows neither its name nor the project.

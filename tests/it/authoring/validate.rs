@@ -111,8 +111,8 @@ fn a_collision_does_not_hide_the_other_problems() {
 fn a_repository_a_skill_and_a_skill_file_can_be_named() {
     let sandbox = Sandbox::new();
     sandbox
-        .skill("../repo/skills/a", "[s](../../shared.md) [m](../../missing.md)")
-        .write("../repo/shared.md", "");
+        .skill("../repo/skills/a", "[s](../../common.md) [m](../../missing.md)")
+        .write("../repo/common.md", "");
     assert_eq!(
         findings(&sandbox.run("validate ../repo --json").exits(1)),
         ["error broken-link skills/a/SKILL.md:5"]
@@ -208,4 +208,19 @@ fn the_flags_of_pair_cli_mean_what_they_mean_to_install() {
     let url = format!("file://{}#main", sandbox.path("../kb").display());
     let with = |flag: &str| sandbox.run(&format!("validate '{url}' {flag}")).exits(2).stderr;
     assert_eq!(with("--no-kb"), with("--offline"));
+}
+
+#[test]
+fn a_finding_with_a_line_quotes_it_unless_that_could_show_a_token() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".skills/a/SKILL.md", "# No frontmatter\n");
+    sandbox.run("validate").exits(1).says("1 | # No frontmatter");
+    sandbox.write("pair.config.json", "{\"skills\": {\n\"prefx\": \"a\"}}");
+    sandbox.run("validate").exits(1).says("2 | \"prefx\"");
+    let with_token = r#"{"source": "https://secret@h.test/k.git", "skills": {"prefx": "a"}}"#;
+    sandbox
+        .write("pair.config.json", with_token)
+        .run("validate --json")
+        .says("prefx")
+        .omits("secret");
 }

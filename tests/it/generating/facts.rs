@@ -35,8 +35,8 @@ fn the_fact_sheet_of_a_project_in_four_languages() {
             r#"{"main": "./boot.js", "scripts": {"build": "", "lint:css": "", "dev": ""}, "dependencies": {"react": ""}}"#,
         ),
         ("web/pnpm-lock.yaml", ""),
-        ("web/boot.js", "import '../shared/x.js'"),
-        ("shared/x.js", ""),
+        ("web/boot.js", "import '../common/x.js'"),
+        ("common/x.js", ""),
         (
             "ml/pyproject.toml",
             "[project]\ndependencies = ['FastAPI[all]>=1']\n[dependency-groups]\ndev = ['pytest']\n[tool.ruff]\n",

@@ -144,24 +144,24 @@ fn a_call_to_a_skill_that_is_not_selected_gives_the_command_that_adds_it() {
 #[test]
 fn shared_files_are_brought_into_the_skill() {
     let sandbox = Sandbox::new();
-    sandbox.skill("../repo/skills/a", "[s](../../shared/style.md#x) [n](../../none.md)");
+    sandbox.skill("../repo/skills/a", "[s](../../common/style.md#x) [n](../../none.md)");
     sandbox
-        .write("../repo/shared/style.md", "![i](i.png) [a](../skills/a/SKILL.md)")
-        .write("../repo/shared/i.png", "i")
-        .write("../repo/shared/unused", "");
+        .write("../repo/common/style.md", "![i](i.png) [a](../skills/a/SKILL.md)")
+        .write("../repo/common/i.png", "i")
+        .write("../repo/common/unused", "");
     sandbox
         .run("add ../repo --path skills")
         .ok()
         .says("repo:skills/a/SKILL.md:5: this link will not work: `none.md`");
     assert_eq!(
         body(&sandbox, ".claude/skills/a/SKILL.md"),
-        "[s](_shared/shared/style.md#x) [n](../../none.md)"
+        "[s](_shared/common/style.md#x) [n](../../none.md)"
     );
     assert_eq!(
-        sandbox.read(".claude/skills/a/_shared/shared/style.md"),
+        sandbox.read(".claude/skills/a/_shared/common/style.md"),
         "![i](i.png) [a](../../SKILL.md)"
     );
-    assert_eq!(sandbox.list(".claude/skills/a/_shared/shared"), ["i.png", "style.md"]);
+    assert_eq!(sandbox.list(".claude/skills/a/_shared/common"), ["i.png", "style.md"]);
 }
 
 #[test]
@@ -301,4 +301,28 @@ fn check_holds_each_source_that_is_at_hand_against_the_files() {
         .says("pair-own/SKILL.md")
         .says("t-pdf/notes.md")
         .says("2 findings");
+}
+
+#[test]
+fn a_browser_url_that_is_given_again_keeps_its_pin() {
+    for command in ["add", "install --source"] {
+        let (sandbox, repository) = (Sandbox::new(), "../host/acme/tools.git");
+        sandbox.skill(&format!("{repository}/skills/pdf"), "First.").commit(repository);
+        sandbox.git(repository, "checkout -qb feature/x");
+        let host = sandbox.path("../host");
+        sandbox.git(
+            ".",
+            &format!(
+                "config --global url.file://{}/.insteadOf https://github.com/",
+                host.display()
+            ),
+        );
+        let command = format!("{command} https://github.com/acme/tools/tree/feature/x/skills");
+        sandbox.run(&command).ok();
+        sandbox.skill(&format!("{repository}/skills/pdf"), "Second.").commit(repository);
+        sandbox.run(&command).ok();
+        assert_eq!(body(&sandbox, ".claude/skills/pdf/SKILL.md"), "First.");
+        sandbox.run("update").ok();
+        assert_eq!(body(&sandbox, ".claude/skills/pdf/SKILL.md"), "Second.");
+    }
 }

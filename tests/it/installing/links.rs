@@ -13,6 +13,16 @@ fn assert_rewritten(sandbox: &Sandbox, source: &str, installed: &str, cases: &[(
     assert_eq!(sandbox.read(installed).split("\n\n").collect::<Vec<_>>(), after);
 }
 
+#[track_caller]
+fn assert_rewritten_in_skill(sandbox: &Sandbox, cases: &[(&str, &str)]) {
+    assert_rewritten(
+        sandbox,
+        ".skills/process/review/t.md",
+        ".claude/skills/pair-process-review/t.md",
+        cases,
+    );
+}
+
 #[test]
 fn links_in_a_renamed_skill_are_spelt_as_pair_cli_spells_them() {
     let sandbox = with_kb();
@@ -30,12 +40,7 @@ fn links_in_a_renamed_skill_are_spelt_as_pair_cli_spells_them() {
         ("[root](../../README.md)", "[root](../README.md)"),
         ("[code](../../../src/main.rs)", "[code](../../../src/main.rs)"),
     ];
-    assert_rewritten(
-        &sandbox,
-        ".skills/process/review/t.md",
-        ".claude/skills/pair-process-review/t.md",
-        &cases,
-    );
+    assert_rewritten_in_skill(&sandbox, &cases);
 }
 
 #[test]
@@ -59,12 +64,7 @@ fn every_kind_of_link_is_re_aimed_and_keeps_its_escapes() {
             "<example>\n[t](../pair-next/SKILL.md)\n</example>",
         ),
     ];
-    assert_rewritten(
-        &sandbox,
-        ".skills/process/review/t.md",
-        ".claude/skills/pair-process-review/t.md",
-        &cases,
-    );
+    assert_rewritten_in_skill(&sandbox, &cases);
 }
 
 #[test]
@@ -75,12 +75,7 @@ fn what_is_no_path_to_a_file_stays() {
         "`[t](../../next/SKILL.md)`",
         "```\n[t](../../next/SKILL.md)\n```",
     ];
-    assert_rewritten(
-        &with_kb(),
-        ".skills/process/review/t.md",
-        ".claude/skills/pair-process-review/t.md",
-        &same.map(|text| (text, text)),
-    );
+    assert_rewritten_in_skill(&with_kb(), &same.map(|text| (text, text)));
 }
 
 #[test]
