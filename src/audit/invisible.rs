@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Hit, rules};
+use super::{Spot, rules};
 use crate::diagnostic::Snippet;
 
 const BLACK_FLAG: char = '\u{1f3f4}';
@@ -34,20 +34,20 @@ fn is_invisible(c: char) -> bool {
     is_format || is_tag(c) || is_selector(c) || is_joiner(c)
 }
 
-/// One hit at most for each run of invisible characters.
-pub fn hits(text: &str) -> Vec<Hit> {
-    let (mut hits, mut end) = (Vec::new(), 0);
+/// One spot at most for each run of invisible characters.
+pub fn spots(text: &str) -> Vec<Spot> {
+    let (mut spots, mut end) = (Vec::new(), 0);
     // In UTF-8 each of them starts with one of these bytes.
     for start in memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes()) {
         if start >= end && text[start..].starts_with(is_invisible) {
             end = text.len() - text[start..].trim_start_matches(is_invisible).len();
-            hits.extend(judge(text, start..end));
+            spots.extend(judge(text, start..end));
         }
     }
-    hits
+    spots
 }
 
-fn judge(text: &str, span: Range<usize>) -> Option<Hit> {
+fn judge(text: &str, span: Range<usize>) -> Option<Spot> {
     let (before, run) = (text[..span.start].chars().next_back(), &text[span.clone()]);
     let tags = run.chars().filter(|c| is_tag(*c));
     let spelt: String = tags.filter_map(|tag| char::from_u32(u32::from(tag) - TAG_BASE)).collect();
@@ -69,7 +69,7 @@ fn judge(text: &str, span: Range<usize>) -> Option<Hit> {
         };
         (&rules::INVISIBLE_CHARACTER, code_point(run.chars().find(|c| !has_use(*c))?))
     };
-    Some(Hit { rule, span, detail: Some(detail) })
+    Some(Spot { rule, span, detail: Some(detail) })
 }
 
 /// The flag of a region such as Scotland: a black flag, the tags `gbsct`, and the cancel tag.

@@ -6,24 +6,24 @@ use memchr::memmem;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Hit, rules};
+use super::{Spot, rules};
 use crate::skill::keys;
 use crate::text::frontmatter::{Block, Frontmatter};
 
-pub fn hits(text: &str) -> Vec<Hit> {
-    let mut hits = commands(text);
+pub fn spots(text: &str) -> Vec<Spot> {
+    let mut spots = commands(text);
     let yaml = Block::find(text).map_or("", |block| &text[block.yaml]);
     let has = |word: &str| memmem::find(yaml.as_bytes(), word.as_bytes()).is_some();
     // Parsing YAML costs more than all the rest. An escape could spell either key.
     let may_be_broad = || has("llowed") && ["Bash", "PowerShell", "*"].into_iter().any(has);
     if has("hooks") || may_be_broad() || has("\\") {
-        hits.extend(Frontmatter::parse(text).iter().flat_map(|parsed| grants(parsed, text)));
+        spots.extend(Frontmatter::parse(text).iter().flat_map(|parsed| grants(parsed, text)));
     }
-    hits
+    spots
 }
 
 /// `` !`command` `` at the start of a word, and a fence whose info string is `!`.
-fn commands(text: &str) -> Vec<Hit> {
+fn commands(text: &str) -> Vec<Spot> {
     let command = |at: usize| {
         let (before, after) = (&text[..at], &text[at + 1..]);
         let starts_word = before.chars().next_back().is_none_or(char::is_whitespace);
@@ -37,21 +37,21 @@ fn commands(text: &str) -> Vec<Hit> {
         (is_fence && after.starts_with(char::is_whitespace)).then(|| at - 3..at + 1)
     };
     let spans = memchr::memchr_iter(b'!', text.as_bytes()).filter_map(command);
-    spans.map(|span| Hit::new(&rules::LOAD_COMMAND, span)).collect()
+    spans.map(|span| Spot::new(&rules::LOAD_COMMAND, span)).collect()
 }
 
-fn grants(frontmatter: &Frontmatter, text: &str) -> Vec<Hit> {
+fn grants(frontmatter: &Frontmatter, text: &str) -> Vec<Spot> {
     let span = |written| {
         frontmatter
             .field(text, written)
             .map_or(frontmatter.block.opener.clone(), |field| field.key.clone())
     };
     let hooks = keys::find(frontmatter, "hooks").filter(|(_, hooks)| !hooks.is_null());
-    let hooks = hooks.map(|(written, _)| Hit::new(&rules::HOOKS, span(written)));
+    let hooks = hooks.map(|(written, _)| Spot::new(&rules::HOOKS, span(written)));
     let tools = keys::find(frontmatter, "allowed-tools").and_then(|(written, tools)| {
-        Some(Hit {
+        Some(Spot {
             detail: Some(broad_tool(tools)?),
-            ..Hit::new(&rules::BROAD_TOOLS, span(written))
+            ..Spot::new(&rules::BROAD_TOOLS, span(written))
         })
     });
     hooks.into_iter().chain(tools).collect()

@@ -27,14 +27,14 @@ const FINDINGS_OF_A_RULE: usize = 20;
 const SHOWN_OF_A_SECRET: usize = 4;
 
 /// A place in a text that a rule applies to.
-struct Hit {
+struct Spot {
     rule: &'static Rule,
     span: Range<usize>,
     /// Said after the rule's message.
     detail: Option<String>,
 }
 
-impl Hit {
+impl Spot {
     fn new(rule: &'static Rule, span: Range<usize>) -> Self {
         Self { rule, span, detail: None }
     }
@@ -45,21 +45,21 @@ pub fn scan(path: &RelPath, file: &File) -> Result<Vec<Diagnostic>> {
     let mut findings = Vec::new();
     let mut reported: HashMap<&str, BTreeSet<usize>> = HashMap::new();
     let scan_piece = |text: &str, lines_before: usize| {
-        let mut hits = patterns::hits(text);
-        hits.extend(invisible::hits(text));
+        let mut spots = patterns::spots(text);
+        spots.extend(invisible::spots(text));
         if path.is_markdown() {
-            hits.extend(loading::hits(text));
+            spots.extend(loading::spots(text));
         }
-        if hits.is_empty() {
+        if spots.is_empty() {
             return;
         }
-        let masked = mask_secrets(text, &hits);
+        let masked = mask_secrets(text, &spots);
         let lines = Lines::new(&masked);
-        for hit in hits {
-            let line = lines_before + lines.number(hit.span.start);
-            let reported = reported.entry(hit.rule.code).or_default();
+        for spot in spots {
+            let line = lines_before + lines.number(spot.span.start);
+            let reported = reported.entry(spot.rule.code).or_default();
             if reported.len() < FINDINGS_OF_A_RULE && reported.insert(line) {
-                findings.push(describe(hit, &lines).in_file(path).at_line(line));
+                findings.push(describe(spot, &lines).in_file(path).at_line(line));
             }
         }
     };
@@ -69,20 +69,20 @@ pub fn scan(path: &RelPath, file: &File) -> Result<Vec<Diagnostic>> {
 }
 
 /// The whole text is masked, since another finding's snippet may show the same line.
-fn mask_secrets(text: &str, hits: &[Hit]) -> String {
+fn mask_secrets(text: &str, spots: &[Spot]) -> String {
     let mut masked = text.as_bytes().to_vec();
-    for hit in hits.iter().filter(|hit| hit.rule.code == rules::SECRET.code) {
-        let shown = text.ceil_char_boundary(hit.span.start + SHOWN_OF_A_SECRET);
-        let hidden = masked[shown..hit.span.end].iter_mut();
+    for spot in spots.iter().filter(|spot| spot.rule.code == rules::SECRET.code) {
+        let shown = text.ceil_char_boundary(spot.span.start + SHOWN_OF_A_SECRET);
+        let hidden = masked[shown..spot.span.end].iter_mut();
         hidden.filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
     }
     String::from_utf8_lossy(&masked).into_owned()
 }
 
-fn describe(hit: Hit, lines: &Lines<'_>) -> Diagnostic {
-    let Rule { code, severity, message, help, .. } = *hit.rule;
-    let message = hit.detail.map_or(message.to_owned(), |detail| format!("{message}: {detail}"));
-    let mut finding = Diagnostic::new(severity, code, message).at_span(lines, hit.span).help(help);
+fn describe(spot: Spot, lines: &Lines<'_>) -> Diagnostic {
+    let Rule { code, severity, message, help, .. } = *spot.rule;
+    let message = spot.detail.map_or(message.to_owned(), |detail| format!("{message}: {detail}"));
+    let mut finding = Diagnostic::new(severity, code, message).at_span(lines, spot.span).help(help);
     finding.snippet = finding.snippet.map(invisible::reveal);
     finding
 }

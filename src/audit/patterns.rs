@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::Hit;
+use super::Spot;
 use super::anchors::Anchors;
 use super::rules;
 use super::signatures::{PARTS, PATTERNS, Pattern};
@@ -14,7 +14,7 @@ use super::signatures::{PARTS, PATTERNS, Pattern};
 /// Finding one match can take a pass over its whole line, which may be megabytes long.
 const MATCHES_IN_A_PARAGRAPH: usize = 100;
 
-pub fn hits(text: &str) -> Vec<Hit> {
+pub fn spots(text: &str) -> Vec<Spot> {
     static ANCHORS: LazyLock<Anchors<usize>> =
         LazyLock::new(|| {
             let numbered = PATTERNS.iter().enumerate();
@@ -23,17 +23,17 @@ pub fn hits(text: &str) -> Vec<Hit> {
             }))
         });
     let anchors = ANCHORS.find(text);
-    let mut hits: Vec<Hit> = Vec::new();
+    let mut spots: Vec<Spot> = Vec::new();
     for (index, pattern) in PATTERNS.iter().enumerate() {
         let offsets = anchors.iter().filter(|(_, of)| *of == index).map(|(at, _)| *at);
         let mut found = search(index, text, offsets);
         if !is_secret(pattern) {
-            found.retain(|hit| !overlaps(&hits, hit));
+            found.retain(|spot| !overlaps(&spots, spot));
         }
-        hits.extend(found);
-        hits.sort_by_key(|hit| hit.span.start);
+        spots.extend(found);
+        spots.sort_by_key(|spot| spot.span.start);
     }
-    hits
+    spots
 }
 
 /// No secret is left out, since each one must be masked.
@@ -41,16 +41,16 @@ fn is_secret(pattern: &Pattern) -> bool {
     pattern.rule.code == rules::SECRET.code
 }
 
-fn overlaps(sorted: &[Hit], hit: &Hit) -> bool {
-    let next = sorted.partition_point(|other| other.span.end <= hit.span.start);
-    sorted.get(next).is_some_and(|other| other.span.start < hit.span.end)
+fn overlaps(sorted: &[Spot], spot: &Spot) -> bool {
+    let next = sorted.partition_point(|other| other.span.end <= spot.span.start);
+    sorted.get(next).is_some_and(|other| other.span.start < spot.span.end)
 }
 
 /// No byte is searched twice, however many `anchors` its paragraph has.
-fn search(index: usize, text: &str, anchors: impl Iterator<Item = usize>) -> Vec<Hit> {
+fn search(index: usize, text: &str, anchors: impl Iterator<Item = usize>) -> Vec<Spot> {
     static COMPILED: [OnceLock<Compiled>; PATTERNS.len()] = [const { OnceLock::new() }; _];
     let compiled = || COMPILED[index].get_or_init(|| Compiled::new(&PATTERNS[index]));
-    let (bytes, mut searched, mut hits) = (text.as_bytes(), 0, Vec::new());
+    let (bytes, mut searched, mut spots) = (text.as_bytes(), 0, Vec::new());
     let most = if is_secret(&PATTERNS[index]) { usize::MAX } else { MATCHES_IN_A_PARAGRAPH };
     for at in anchors {
         if at < searched {
@@ -65,13 +65,13 @@ fn search(index: usize, text: &str, anchors: impl Iterator<Item = usize>) -> Vec
             if !unless.as_ref().is_some_and(|unless| unless.is_match(found.as_bytes())) {
                 let (start, length) =
                     (start + found.start(), found.as_bytes().trim_ascii_end().len());
-                hits.push(Hit::new(PATTERNS[index].rule, start..start + length));
+                spots.push(Spot::new(PATTERNS[index].rule, start..start + length));
             }
         }
     }
-    let counts = !hits.is_empty()
+    let counts = !spots.is_empty()
         && compiled().together_with.as_ref().is_none_or(|other| other.is_match(bytes));
-    if counts { hits } else { Vec::new() }
+    if counts { spots } else { Vec::new() }
 }
 
 /// The lists of a [`Pattern`], each as one regex unless it is empty.

@@ -21,7 +21,7 @@ patterns! {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum Cited {
     File(RelPath),
     Folder(RelPath),
     /// The end of several paths, such as `mod.rs`.
@@ -34,7 +34,7 @@ pub struct Citation {
     pub span: Range<usize>,
     /// As it is written, without a line number.
     pub path: String,
-    pub target: Target,
+    pub target: Cited,
 }
 
 /// A project's paths, indexed for the ways in which people shorten them.
@@ -85,7 +85,7 @@ impl<'a> Paths<'a> {
     }
 
     /// `None` for what is no path. A word that is not `marked` as code or a link needs more signs.
-    pub fn target(&self, written: &str, folder: &RelPath, is_marked: bool) -> Option<Target> {
+    pub fn target(&self, written: &str, folder: &RelPath, is_marked: bool) -> Option<Cited> {
         let written = written.replace('\\', "/");
         let path = written.trim_start_matches("../").trim_start_matches("./").trim_matches('/');
         let has_slash = written.contains('/');
@@ -97,7 +97,7 @@ impl<'a> Paths<'a> {
             beside.iter().map(RelPath::as_str).chain([path]).find_map(|path| self.exact(path));
         match exact {
             // `test` is a word, and `/docs` a route.
-            Some(Target::Folder(_)) if !has_slash || written.starts_with('/') => return None,
+            Some(Cited::Folder(_)) if !has_slash || written.starts_with('/') => return None,
             Some(_) if !(is_marked || has_slash || path.contains('.')) => return None,
             Some(target) => return Some(target),
             None => {}
@@ -113,21 +113,21 @@ impl<'a> Paths<'a> {
         is_path.then(|| self.by_ending(path))
     }
 
-    fn exact(&self, path: &str) -> Option<Target> {
-        let file = self.files.get(path).map(|file| Target::File(RelPath::new(file)));
-        file.or_else(|| self.folders.get(path).map(|folder| Target::Folder(RelPath::new(folder))))
+    fn exact(&self, path: &str) -> Option<Cited> {
+        let file = self.files.get(path).map(|file| Cited::File(RelPath::new(file)));
+        file.or_else(|| self.folders.get(path).map(|folder| Cited::Folder(RelPath::new(folder))))
     }
 
-    fn by_ending(&self, ending: &str) -> Target {
+    fn by_ending(&self, ending: &str) -> Cited {
         let ends = |path: &str| {
             path.strip_suffix(ending).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
         let named = self.by_name.get(name(ending)).into_iter().flatten();
         match named.filter(|path| ends(path) || ends(without_extension(path))).collect::<Vec<_>>()[..]
         {
-            [] => Target::Missing,
-            [only] => self.exact(only).unwrap_or(Target::Missing),
-            _ => Target::Several,
+            [] => Cited::Missing,
+            [only] => self.exact(only).unwrap_or(Cited::Missing),
+            _ => Cited::Several,
         }
     }
 }
@@ -166,9 +166,9 @@ mod tests {
         ];
         let files = files.map(RelPath::new);
         let show = |citation: Citation| match citation.target {
-            Target::File(path) | Target::Folder(path) => path.to_string(),
-            Target::Several => format!("several {}", citation.path),
-            Target::Missing => format!("missing {}", citation.path),
+            Cited::File(path) | Cited::Folder(path) => path.to_string(),
+            Cited::Several => format!("several {}", citation.path),
+            Cited::Missing => format!("missing {}", citation.path),
         };
         Paths::new(&files)
             .cited_in(text, &RelPath::new(".skills/x"))

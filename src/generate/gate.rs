@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::citations::{Citation, Paths, Target};
+use super::citations::{Citation, Cited, Paths};
 use crate::text::{Edit, lines_with_offsets, markdown, splice};
 use crate::tree::RelPath;
 
@@ -51,9 +51,9 @@ impl Evidence {
         let text = apply(&text, &edits);
         for citation in paths.cited_in(&text, &RelPath::root()) {
             match citation.target {
-                Target::File(path) => drop(self.files.insert(path)),
-                Target::Folder(path) => drop(self.folders.insert(path)),
-                Target::Several | Target::Missing => {}
+                Cited::File(path) => drop(self.files.insert(path)),
+                Cited::Folder(path) => drop(self.folders.insert(path)),
+                Cited::Several | Cited::Missing => {}
             }
         }
         text
@@ -144,7 +144,7 @@ fn within<'a>(citations: &'a [Citation], span: &Range<usize>) -> &'a [Citation] 
 }
 
 fn is_missing(citation: &Citation) -> bool {
-    citation.target == Target::Missing
+    citation.target == Cited::Missing
 }
 
 fn apply(text: &str, edits: &[Edit]) -> String {

@@ -3,7 +3,7 @@
 //! The committed lock is not enough: a pull moves it and leaves git-ignored files behind, a merge
 //! gives it two sides, and a killed run writes files that it never got to list there.
 
-use super::{Lock, LockedSource, Skill};
+use super::{Lock, LockedSkill, LockedSource};
 use crate::skill::SKILL_FILE;
 use crate::tree::RelPath;
 
@@ -75,7 +75,7 @@ impl History {
         }
     }
 
-    pub fn skill_at(&self, path: &RelPath) -> Option<&Skill> {
+    pub fn skill_at(&self, path: &RelPath) -> Option<&LockedSkill> {
         self.locks().find_map(|lock| lock.skill_at(path))
     }
 }

@@ -28,7 +28,7 @@ pub struct Lock {
     /// Every file or folder that skillctl installs into, canonical ones first.
     pub targets: Vec<RelPath>,
     /// By their folder in the canonical target.
-    pub skills: BTreeMap<RelPath, Skill>,
+    pub skills: BTreeMap<RelPath, LockedSkill>,
     /// Names that skills of the knowledge base were once installed under.
     pub former: BTreeMap<String, Former>,
     /// What must be on disk.
@@ -51,7 +51,7 @@ pub struct LockedSource {
 
 /// An installed skill.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Skill {
+pub struct LockedSkill {
     /// The name that agents know it by.
     pub name: String,
     /// The name that its source calls it by.
@@ -80,7 +80,7 @@ impl Lock {
     }
 
     /// The skill that the project's `path` belongs to, in any of its targets.
-    pub fn skill_at(&self, path: &RelPath) -> Option<&Skill> {
+    pub fn skill_at(&self, path: &RelPath) -> Option<&LockedSkill> {
         let find = |path: &RelPath| path.ancestors().find_map(|ancestor| self.skills.get(ancestor));
         let target = self
             .targets
@@ -95,10 +95,11 @@ impl Lock {
 
 /// The skill with this installed name, or else the only one with this short name.
 pub fn find_skill<'a>(
-    skills: impl Iterator<Item = &'a Skill> + Clone,
+    skills: impl Iterator<Item = &'a LockedSkill> + Clone,
     name: &str,
-) -> Result<Option<&'a Skill>> {
-    let by_short_name: Vec<&Skill> = skills.clone().filter(|skill| skill.short == name).collect();
+) -> Result<Option<&'a LockedSkill>> {
+    let by_short_name: Vec<&LockedSkill> =
+        skills.clone().filter(|skill| skill.short == name).collect();
     let by_name = skills.into_iter().find(|skill| skill.name == name);
     if by_name.is_some() || by_short_name.len() < 2 {
         return Ok(by_name.or(by_short_name.first().copied()));

@@ -15,7 +15,7 @@ pub const FOLDER: &str = ".agents/skills";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct NpmSkill {
     source: String,
     source_type: Option<String>,
     source_url: Option<String>,
@@ -25,7 +25,7 @@ pub struct Entry {
     pub skill_path: Option<String>,
 }
 
-impl Entry {
+impl NpmSkill {
     /// The source as skillctl spells it. A relative path counts from the lock's folder.
     pub fn source(&self) -> String {
         let url = self.source_url.as_ref().unwrap_or(&self.source);
@@ -51,10 +51,10 @@ impl Entry {
 }
 
 /// Each skill by its name. `file` names the lock in errors.
-pub fn parse(bytes: &[u8], file: &str) -> Result<BTreeMap<String, Entry>> {
+pub fn parse(bytes: &[u8], file: &str) -> Result<BTreeMap<String, NpmSkill>> {
     #[derive(Deserialize)]
     struct Stored {
-        skills: BTreeMap<String, Entry>,
+        skills: BTreeMap<String, NpmSkill>,
     }
     Ok(jsonc::read::<Stored>(bytes, file)?.skills)
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::http::{Api, Endpoint};
-use super::{Backend, Reply, Selection, keys, without_bounds};
+use super::{Backend, ModelSettings, Reply, keys, without_bounds};
 use crate::diagnostic::Result;
 use crate::generate::prompts::Prompt;
 use crate::progress::Progress;
@@ -17,17 +17,17 @@ static API: Api = Api {
 
 pub struct Anthropic {
     endpoint: Endpoint,
-    selection: Selection,
+    settings: ModelSettings,
 }
 
 impl Anthropic {
-    pub fn new(selection: &Selection) -> Result<Self> {
+    pub fn new(settings: &ModelSettings) -> Result<Self> {
         let key = keys::read(keys::ANTHROPIC_KEY)?.map(|key| ("x-api-key", key));
         let token = keys::read(keys::ANTHROPIC_TOKEN)?;
         let key = key.or(token.map(|token| ("authorization", format!("Bearer {token}"))));
         let endpoint =
-            Endpoint::new(&API, selection, key)?.header("anthropic-version", "2023-06-01");
-        Ok(Self { endpoint, selection: selection.clone() })
+            Endpoint::new(&API, settings, key)?.header("anthropic-version", "2023-06-01");
+        Ok(Self { endpoint, settings: settings.clone() })
     }
 }
 
@@ -36,8 +36,8 @@ impl Backend for Anthropic {
     fn send(&self, prompt: &Prompt, progress: &dyn Progress) -> Result<Reply> {
         let format = json!({ "type": "json_schema", "schema": without_bounds(&prompt.schema) });
         let request = json!({
-            "model": self.selection.model,
-            "max_tokens": self.selection.max_output,
+            "model": self.settings.model,
+            "max_tokens": self.settings.max_output,
             "system": prompt.system,
             "messages": [{ "role": "user", "content": prompt.user }],
             "output_config": { "format": format },

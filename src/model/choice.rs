@@ -51,7 +51,7 @@ impl Provider {
 /// What the flags say. The user's config file has the same shape.
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with a `model`")]
-pub struct Choice {
+pub struct ModelChoice {
     pub model: Option<String>,
     pub base_url: Option<String>,
     pub timeout: Option<NonZero<u32>>,
@@ -60,7 +60,7 @@ pub struct Choice {
 
 /// A choice with every layer applied.
 #[derive(Clone)]
-pub struct Selection {
+pub struct ModelSettings {
     pub(super) provider: Provider,
     /// A command has a default of its own.
     pub(super) model: Option<String>,
@@ -71,7 +71,7 @@ pub struct Selection {
     pub(super) has_budget: bool,
 }
 
-impl Selection {
+impl ModelSettings {
     pub fn with_budget(self) -> Self {
         Self { has_budget: true, ..self }
     }
@@ -81,9 +81,9 @@ impl Selection {
     }
 }
 
-impl Choice {
+impl ModelChoice {
     /// `None` when no layer names a model.
-    pub fn select(&self) -> Result<Option<Selection>> {
+    pub fn select(&self) -> Result<Option<ModelSettings>> {
         let saved = Self::saved()?;
         let named = self.model.clone().or_else(|| variable(MODEL_VARIABLE));
         let Some(spec) = named.or_else(|| saved.model.clone()) else { return Ok(None) };
@@ -102,7 +102,14 @@ impl Choice {
         let timeout = Duration::from_secs(seconds.into());
         let max_output = self.max_output.or(saved.max_output);
         let max_output = max_output.map_or(DEFAULT_MAX_OUTPUT, NonZero::get) as usize;
-        Ok(Some(Selection { provider, model, base_url, timeout, max_output, has_budget: false }))
+        Ok(Some(ModelSettings {
+            provider,
+            model,
+            base_url,
+            timeout,
+            max_output,
+            has_budget: false,
+        }))
     }
 
     /// The longest answer, in tokens, for a dry run in which no model is chosen.

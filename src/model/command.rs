@@ -13,12 +13,12 @@ use serde_json::Value;
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use super::{Backend, Reply, Selection, anthropic, keys, quote, timed_out, without_bounds};
+use super::{Backend, ModelSettings, Reply, anthropic, keys, quote, timed_out, without_bounds};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::generate::prompts::Prompt;
 use crate::progress::Progress;
 
-pub struct Claude(pub Selection);
+pub struct Claude(pub ModelSettings);
 
 impl Backend for Claude {
     fn send(&self, prompt: &Prompt, _: &dyn Progress) -> Result<Reply> {
@@ -47,7 +47,7 @@ impl Backend for Claude {
     }
 }
 
-pub struct Codex(pub Selection);
+pub struct Codex(pub ModelSettings);
 
 impl Backend for Codex {
     fn send(&self, prompt: &Prompt, _: &dyn Progress) -> Result<Reply> {
@@ -76,9 +76,9 @@ struct Call {
 }
 
 impl Call {
-    fn new(selection: &Selection) -> Result<Self> {
+    fn new(settings: &ModelSettings) -> Result<Self> {
         let scratch = tempfile::tempdir().cannot("create a folder in", &std::env::temp_dir())?;
-        Ok(Self { program: selection.provider.id(), timeout: selection.timeout, scratch })
+        Ok(Self { program: settings.provider.id(), timeout: settings.timeout, scratch })
     }
 
     /// Whether it succeeded.

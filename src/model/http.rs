@@ -7,7 +7,7 @@ use serde_json::Value;
 use url::{Host, Url};
 
 use super::retry::{Response, is_passing};
-use super::{Selection, keys, quote, timed_out};
+use super::{ModelSettings, keys, quote, timed_out};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::progress::Progress;
 use crate::source::agent_config;
@@ -41,25 +41,25 @@ impl Endpoint {
     /// Only the maker's own server is known to need a key.
     pub fn new(
         api: &'static Api,
-        selection: &Selection,
+        settings: &ModelSettings,
         key_header: Option<(&'static str, String)>,
     ) -> Result<Self> {
-        if key_header.is_none() && selection.base_url.is_none() {
+        if key_header.is_none() && settings.base_url.is_none() {
             let message = format!("{} is not set", api.key_variable);
             let help = "set it, or name another server with `--base-url`";
             return Err(Diagnostic::error("model-key", message).help(help).into());
         }
-        let url = join(selection.base_url.as_deref().unwrap_or(api.hosted_url), api.path)?;
+        let url = join(settings.base_url.as_deref().unwrap_or(api.hosted_url), api.path)?;
         // A redirect would take the key along, and a proxy would see code meant for a local model.
-        let config = agent_config().max_redirects(0).timeout_global(Some(selection.timeout));
+        let config = agent_config().max_redirects(0).timeout_global(Some(settings.timeout));
         let config = if is_local(&url) { config.proxy(None) } else { config };
         Ok(Self {
             api,
             agent: config.build().into(),
             url,
             headers: key_header.into_iter().collect(),
-            timeout: selection.timeout,
-            has_budget: selection.has_budget,
+            timeout: settings.timeout,
+            has_budget: settings.has_budget,
             refused: Mutex::default(),
         })
     }

@@ -16,7 +16,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use choice::{Choice, Selection, how_to_choose};
+pub use choice::{ModelChoice, ModelSettings, how_to_choose};
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::generate::prompts::Prompt;
@@ -49,15 +49,15 @@ pub struct Model {
 
 impl Model {
     /// Checks what can be checked without a call.
-    pub fn open(selection: &Selection) -> Result<Self> {
-        let backend: Box<dyn Backend> = match selection.provider {
-            Provider::Anthropic => Box::new(anthropic::Anthropic::new(selection)?),
-            Provider::OpenAi => Box::new(openai::OpenAi::new(selection)?),
-            Provider::Claude => Box::new(command::Claude(selection.clone())),
-            Provider::Codex => Box::new(command::Codex(selection.clone())),
+    pub fn open(settings: &ModelSettings) -> Result<Self> {
+        let backend: Box<dyn Backend> = match settings.provider {
+            Provider::Anthropic => Box::new(anthropic::Anthropic::new(settings)?),
+            Provider::OpenAi => Box::new(openai::OpenAi::new(settings)?),
+            Provider::Claude => Box::new(command::Claude(settings.clone())),
+            Provider::Codex => Box::new(command::Codex(settings.clone())),
         };
-        let Selection { max_output, has_budget, .. } = *selection;
-        Ok(Self { name: selection.name(), max_output, has_budget, backend })
+        let ModelSettings { max_output, has_budget, .. } = *settings;
+        Ok(Self { name: settings.name(), max_output, has_budget, backend })
     }
 
     /// The answer to `prompt`. One that is cut off or malformed is asked for once more.

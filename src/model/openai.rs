@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::http::{Api, Endpoint};
-use super::{Backend, Reply, Selection, keys};
+use super::{Backend, ModelSettings, Reply, keys};
 use crate::diagnostic::Result;
 use crate::generate::prompts::Prompt;
 use crate::progress::Progress;
@@ -23,22 +23,22 @@ static API: Api = Api {
 
 pub struct OpenAi {
     endpoint: Endpoint,
-    selection: Selection,
+    settings: ModelSettings,
 }
 
 impl OpenAi {
-    pub fn new(selection: &Selection) -> Result<Self> {
+    pub fn new(settings: &ModelSettings) -> Result<Self> {
         let key =
             keys::read(keys::OPENAI_KEY)?.map(|key| ("authorization", format!("Bearer {key}")));
-        Ok(Self { endpoint: Endpoint::new(&API, selection, key)?, selection: selection.clone() })
+        Ok(Self { endpoint: Endpoint::new(&API, settings, key)?, settings: settings.clone() })
     }
 }
 
 impl Backend for OpenAi {
     fn send(&self, prompt: &Prompt, progress: &dyn Progress) -> Result<Reply> {
         let mut request = json!({
-            "model": self.selection.model,
-            "max_completion_tokens": self.selection.max_output,
+            "model": self.settings.model,
+            "max_completion_tokens": self.settings.max_output,
             "messages": [
                 { "role": "system", "content": prompt.system },
                 { "role": "user", "content": prompt.user },

@@ -11,5 +11,5 @@ pub use manifest::{
     read_manifest,
 };
 pub use restore::Restorer;
-pub use verify::{Checks, Status, Verification, verify};
+pub use verify::{Checks, Grade, Verification, verify};
 pub use zip::write_zip;

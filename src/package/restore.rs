@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::config::{Registry, Rewrite};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::Skill;
+use crate::lock::LockedSkill;
 use crate::plan::{Destination, Spelling};
 use crate::skill::is_skill_file;
 use crate::text::Edit;
@@ -16,7 +16,7 @@ use crate::tree::{File, RelPath, Tree};
 pub struct Restorer<'a> {
     registries: &'a [&'a Registry],
     /// By their folder in the canonical target.
-    skills: &'a BTreeMap<RelPath, Skill>,
+    skills: &'a BTreeMap<RelPath, LockedSkill>,
     /// The short name for each installed name, unless two skills share it.
     short_names: Names<&'a str>,
     rewrite: Option<Rewrite>,
@@ -26,10 +26,10 @@ impl<'a> Restorer<'a> {
     /// `skills_registry` says how references were rewritten.
     pub fn new(
         registries: &'a [&'a Registry],
-        skills: &'a BTreeMap<RelPath, Skill>,
+        skills: &'a BTreeMap<RelPath, LockedSkill>,
         skills_registry: &Registry,
     ) -> Self {
-        let mut by_short: HashMap<&str, Vec<&Skill>> = HashMap::new();
+        let mut by_short: HashMap<&str, Vec<&LockedSkill>> = HashMap::new();
         for skill in skills.values() {
             by_short.entry(short_name(skill)).or_default().push(skill);
         }
@@ -119,7 +119,7 @@ impl<'a> Restorer<'a> {
 
 /// A collection's skill keeps the prefix that tells it from the others. The lock is untrusted, so
 /// only one segment of a name is taken.
-fn short_name(skill: &Skill) -> &str {
+fn short_name(skill: &LockedSkill) -> &str {
     let name = if skill.collection.is_some() { &skill.name } else { &skill.short };
     name.rsplit(['/', '\\']).find(|step| !matches!(*step, "" | "." | "..")).unwrap_or("skill")
 }

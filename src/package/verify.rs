@@ -12,7 +12,7 @@ use crate::tree::{Digest, PathMap, RelPath, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Status {
+pub enum Grade {
     Pass,
     Fail,
 }
@@ -34,7 +34,7 @@ pub struct Checks {
 
 #[derive(Serialize)]
 pub struct ChecksumCheck {
-    pub status: Status,
+    pub status: Grade,
     expected: Option<String>,
     actual: String,
     algorithm: &'static str,
@@ -43,14 +43,14 @@ pub struct ChecksumCheck {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StructureCheck {
-    pub status: Status,
+    pub status: Grade,
     required_paths: Vec<String>,
     missing_paths: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub struct ListCheck {
-    pub status: Status,
+    pub status: Grade,
     errors: Vec<String>,
 }
 
@@ -68,7 +68,7 @@ pub fn verify(tree: &Tree) -> Result<Verification> {
     let mut diagnostics = faults.clone();
     // Naming the files that changed says more than two checksums do.
     let is_explained = changes.as_ref().is_some_and(|changes| !changes.is_empty());
-    if checksum.status == Status::Fail && is_readable && !is_explained {
+    if checksum.status == Grade::Fail && is_readable && !is_explained {
         let message = match &checksum.expected {
             Some(expected) => {
                 format!("the checksum of the files is {}, not {expected}", checksum.actual)
@@ -102,7 +102,7 @@ fn registries(manifest: &Map<String, Value>) -> Option<Vec<String>> {
 fn checksum(tree: &Tree, manifest: &Map<String, Value>) -> Result<ChecksumCheck> {
     let expected = manifest.get(CHECKSUM_KEY).and_then(Value::as_str).map(str::to_owned);
     let actual = content_checksum(tree)?.hex();
-    let status = Status::of(expected.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&actual)));
+    let status = Grade::of(expected.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&actual)));
     Ok(ChecksumCheck { status, expected, actual, algorithm: "SHA-256" })
 }
 
@@ -116,7 +116,7 @@ fn structure(tree: &Tree, manifest: &Map<String, Value>) -> StructureCheck {
     let required_paths = registries(manifest).unwrap_or_default();
     let missing = required_paths.iter().filter(|path| !RelPath::parse(path).is_ok_and(is_there));
     let missing_paths: Vec<String> = missing.cloned().collect();
-    StructureCheck { status: Status::of(missing_paths.is_empty()), required_paths, missing_paths }
+    StructureCheck { status: Grade::of(missing_paths.is_empty()), required_paths, missing_paths }
 }
 
 fn changed_files(tree: &Tree, listed: &Value) -> Result<Vec<Diagnostic>> {
@@ -142,7 +142,7 @@ fn fault(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("invalid-manifest", message).in_file(MANIFEST)
 }
 
-impl Status {
+impl Grade {
     pub fn of(passes: bool) -> Self {
         if passes { Self::Pass } else { Self::Fail }
     }
@@ -151,6 +151,6 @@ impl Status {
 impl ListCheck {
     pub fn of(problems: &[Diagnostic]) -> Self {
         let errors = problems.iter().map(ToString::to_string).collect();
-        Self { status: Status::of(problems.is_empty()), errors }
+        Self { status: Grade::of(problems.is_empty()), errors }
     }
 }

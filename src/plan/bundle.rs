@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::LoadedCollection;
 use crate::config::Registry;
-use crate::lock::Skill;
+use crate::lock::LockedSkill;
 use crate::skill::{SKILL_FILE, SkillFile};
 use crate::tree::{File, PathMap, RelPath, Tree};
 
@@ -115,10 +115,10 @@ impl<'a> Bundle<'a> {
         }
     }
 
-    pub fn locked_skills(&self) -> impl Iterator<Item = (RelPath, Skill)> {
+    pub fn locked_skills(&self) -> impl Iterator<Item = (RelPath, LockedSkill)> {
         self.skills.iter().map(|skill| {
             let collection = self.collection.map(|collection| collection.name.clone());
-            let locked = Skill {
+            let locked = LockedSkill {
                 name: skill.name.clone(),
                 short: skill.short.clone(),
                 path: skill.source.clone(),

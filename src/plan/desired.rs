@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::config::{KB, own};
 use crate::diagnostic::Diagnostic;
-use crate::lock::{Former, Lock, Skill, Stamp};
+use crate::lock::{Former, Lock, LockedSkill, Stamp};
 use crate::tree::{File, RelPath, Tree};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Desired {
     /// The files and folders that are installed into, canonical ones first.
     pub targets: Vec<RelPath>,
     /// By their folder in the canonical target.
-    pub skills: BTreeMap<RelPath, Skill>,
+    pub skills: BTreeMap<RelPath, LockedSkill>,
     pub former: BTreeMap<String, Former>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -55,7 +55,7 @@ impl Wanted {
 impl Desired {
     /// Wants what `lock` says of the source `name`, which is not at hand, and of the name map.
     pub fn take_from_lock(&mut self, lock: &Lock, name: &str) {
-        let is_its = |skill: Option<&Skill>| {
+        let is_its = |skill: Option<&LockedSkill>| {
             skill.and_then(|skill| skill.collection.as_deref()).unwrap_or(KB) == name
         };
         self.entries.remove(own::NAME_MAP);

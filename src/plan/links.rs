@@ -7,7 +7,7 @@ use super::destination::{Destination, Spelling};
 use super::shared_files;
 use crate::config::{Registry, Target};
 use crate::diagnostic::Diagnostic;
-use crate::lock::{Former, Skill};
+use crate::lock::{Former, LockedSkill};
 use crate::text::markdown::{Link, LinkKind};
 use crate::text::{Edit, Lines};
 use crate::tree::{PathMap, RelPath};
@@ -35,11 +35,11 @@ pub struct Linking<'a> {
 impl<'a> Places<'a> {
     pub fn new(
         bundles: &'a [Bundle<'a>],
-        skills: &'a BTreeMap<RelPath, Skill>,
+        skills: &'a BTreeMap<RelPath, LockedSkill>,
         former: &'a BTreeMap<String, Former>,
         registry: &'a Registry,
     ) -> Self {
-        let folder_of = |(folder, skill): (&'a RelPath, &'a Skill)| {
+        let folder_of = |(folder, skill): (&'a RelPath, &'a LockedSkill)| {
             Some((skill.name.as_str(), folder.below(&registry.canonical().path)?))
         };
         let folders: HashMap<&str, &str> = skills.iter().filter_map(folder_of).collect();
@@ -48,7 +48,7 @@ impl<'a> Places<'a> {
             Former::Removed(_) => None,
         };
         let successors = former.iter().filter_map(successor).collect();
-        let is_skipped = |skill: &Skill| {
+        let is_skipped = |skill: &LockedSkill| {
             skill.collection.is_none()
                 && !bundles.iter().any(|bundle| skill.path.is_within(&bundle.registry.source))
         };

@@ -39,7 +39,7 @@ use render::Renderer;
 use crate::agents::Scope;
 use crate::config::{Registry, Settings, own};
 use crate::diagnostic::{Diagnostic, any_error};
-use crate::lock::{History, Skill, name_map};
+use crate::lock::{History, LockedSkill, name_map};
 use crate::tree::{File, RelPath, Tree};
 
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ pub fn plan(inputs: Inputs<'_>) -> Result<Desired, Vec<Diagnostic>> {
 }
 
 /// Skills of a skipped registry stay installed, so references to them must stay right.
-fn skipped_skills(inputs: Inputs<'_>) -> BTreeMap<RelPath, Skill> {
+fn skipped_skills(inputs: Inputs<'_>) -> BTreeMap<RelPath, LockedSkill> {
     let is_skipped = |folder| {
         inputs.settings.registry_at(folder).is_some_and(|registry| inputs.settings.skips(registry))
     };
@@ -117,7 +117,7 @@ fn skipped_skills(inputs: Inputs<'_>) -> BTreeMap<RelPath, Skill> {
 /// As pair-cli writes it: in the order of the source, without skills whose name does not change,
 /// and with the later of two equal short names. Collections follow where their name is free.
 fn add_name_map(desired: &mut Desired) {
-    let mut skills: Vec<&Skill> = desired.skills.values().collect();
+    let mut skills: Vec<&LockedSkill> = desired.skills.values().collect();
     skills.sort_by(|a, b| {
         a.collection.cmp(&b.collection).then_with(|| a.path.cmp_by_segments(&b.path))
     });

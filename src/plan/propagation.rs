@@ -13,7 +13,7 @@ use super::references::{self, Origin, Vocabulary};
 use super::{Desired, Inputs, succession};
 use crate::config::{Registry, Settings};
 use crate::diagnostic::Diagnostic;
-use crate::lock::{Former, History, Skill};
+use crate::lock::{Former, History, LockedSkill};
 use crate::skill::not_text;
 use crate::text::markdown;
 use crate::tree::{File, RelPath, Tree};
@@ -80,7 +80,7 @@ fn mend(
 /// result is what neither side wrote, yet it differs from the plan only by these.
 pub struct Renames<'a> {
     settings: &'a Settings,
-    skills: &'a BTreeMap<RelPath, Skill>,
+    skills: &'a BTreeMap<RelPath, LockedSkill>,
     former: BTreeMap<String, Former>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::bundle::Bundle;
 use crate::config::{Registry, Rewrite};
 use crate::diagnostic::Diagnostic;
-use crate::lock::{Former, Skill};
+use crate::lock::{Former, LockedSkill};
 use crate::text::markdown::Outline;
 use crate::text::references::{Names, Reference, Syntax};
 use crate::text::words::shell_quote;
@@ -45,7 +45,7 @@ pub enum Origin<'a> {
 impl<'a> Vocabulary<'a> {
     pub fn of_kb(
         bundles: &'a [Bundle<'a>],
-        skills: &'a BTreeMap<RelPath, Skill>,
+        skills: &'a BTreeMap<RelPath, LockedSkill>,
         former: &'a BTreeMap<String, Former>,
         registry: &Registry,
     ) -> Self {

@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::lock::{Former, Lock, Skill};
+use crate::lock::{Former, Lock, LockedSkill};
 use crate::tree::RelPath;
 
 /// Every name that `locks` know and that no skill of the knowledge base has any more.
 pub fn former_names<'a>(
     locks: impl Iterator<Item = &'a Lock>,
-    skills: &BTreeMap<RelPath, Skill>,
+    skills: &BTreeMap<RelPath, LockedSkill>,
 ) -> BTreeMap<String, Former> {
     let current: HashSet<&str> = skills.values().map(|skill| skill.name.as_str()).collect();
     let mut former = BTreeMap::new();
@@ -26,19 +26,19 @@ pub fn former_names<'a>(
     former
 }
 
-fn of_kb(skills: &BTreeMap<RelPath, Skill>) -> impl Iterator<Item = &Skill> {
+fn of_kb(skills: &BTreeMap<RelPath, LockedSkill>) -> impl Iterator<Item = &LockedSkill> {
     skills.values().filter(|skill| skill.collection.is_none())
 }
 
 /// A skill is the same one when it has the same path, or is the only newcomer with its short name.
 fn fates<'a>(
     lock: &'a Lock,
-    skills: &'a BTreeMap<RelPath, Skill>,
+    skills: &'a BTreeMap<RelPath, LockedSkill>,
 ) -> impl Iterator<Item = (&'a str, Former)> {
-    let by_path: HashMap<&RelPath, &Skill> =
+    let by_path: HashMap<&RelPath, &LockedSkill> =
         of_kb(skills).map(|skill| (&skill.path, skill)).collect();
     let old_paths: HashSet<&RelPath> = of_kb(&lock.skills).map(|skill| &skill.path).collect();
-    let mut newcomers: HashMap<&str, Vec<&Skill>> = HashMap::new();
+    let mut newcomers: HashMap<&str, Vec<&LockedSkill>> = HashMap::new();
     for skill in of_kb(skills).filter(|skill| !old_paths.contains(&skill.path)) {
         newcomers.entry(&skill.short).or_default().push(skill);
     }
@@ -46,7 +46,7 @@ fn fates<'a>(
         Some([only]) => Former::Now(only.name.clone()),
         _ => Former::Removed(short.to_owned()),
     };
-    let fate = |old: &Skill| {
+    let fate = |old: &LockedSkill| {
         by_path
             .get(&old.path)
             .map_or_else(|| by_short_name(&old.short), |new| Former::Now(new.name.clone()))

@@ -37,7 +37,7 @@ pub struct Write {
     pub is_precious: bool,
 }
 
-pub struct Commit<'a> {
+pub struct Changes<'a> {
     /// What this checkout holds afterwards. None when skillctl leaves the project.
     pub record: Option<File>,
     /// What pair-cli had installed, in the run that takes the project over.
@@ -50,7 +50,7 @@ pub struct Commit<'a> {
 }
 
 /// Returns the folder with the backups, if there are any. An error takes every change back.
-pub fn apply(disk: &Disk<'_>, run: &RunLock, commit: &Commit<'_>) -> Result<Option<RelPath>> {
+pub fn apply(disk: &Disk<'_>, run: &RunLock, changes: &Changes<'_>) -> Result<Option<RelPath>> {
     let staging = run.folder.join(STAGING);
     let transaction = Transaction {
         disk,
@@ -59,7 +59,7 @@ pub fn apply(disk: &Disk<'_>, run: &RunLock, commit: &Commit<'_>) -> Result<Opti
         names: AtomicUsize::new(0),
         steps: Steps::default(),
     };
-    let mut outcome = transaction.run(commit);
+    let mut outcome = transaction.run(changes);
     match &mut outcome {
         Ok(_) => drop(fs::discard(&run.folder.join(JOURNALS))),
         Err(error) => error.diagnostics.push(match transaction.steps.undo() {
@@ -96,24 +96,26 @@ struct Staged<'a> {
 }
 
 impl Transaction<'_> {
-    fn run(&self, commit: &Commit<'_>) -> Result<Option<RelPath>> {
+    fn run(&self, changes: &Changes<'_>) -> Result<Option<RelPath>> {
         fs::make_folder(self.staging)?;
         // Flushing comes first, while the file system has little else to write.
-        let backups = backup::back_up(self.disk, self.state, commit.writes, &self.steps)?;
-        let config = self.stage(commit.config.iter())?;
-        let lock = self.stage(commit.lock.iter())?;
-        let journal = self.write_journals(commit)?;
-        let (links, others): (Vec<&Write>, Vec<&Write>) =
-            commit.writes.iter().partition(|write| matches!(write.content, Some(Content::Link(_))));
+        let backups = backup::back_up(self.disk, self.state, changes.writes, &self.steps)?;
+        let config = self.stage(changes.config.iter())?;
+        let lock = self.stage(changes.lock.iter())?;
+        let journal = self.write_journals(changes)?;
+        let (links, others): (Vec<&Write>, Vec<&Write>) = changes
+            .writes
+            .iter()
+            .partition(|write| matches!(write.content, Some(Content::Link(_))));
         let staged = self.stage(others.iter().copied())?;
 
         self.put(&config)?;
         self.remove(others.into_iter().filter(|write| write.content.is_none()))?;
         self.put(&staged)?;
         self.link(&links)?;
-        self.prune(commit.vacated)?;
+        self.prune(changes.vacated)?;
         self.put(&lock)?;
-        self.remove(commit.lock.iter().filter(|write| write.content.is_none()))?;
+        self.remove(changes.lock.iter().filter(|write| write.content.is_none()))?;
         self.write_record(journal)?;
         Ok(backups)
     }
@@ -123,7 +125,7 @@ impl Transaction<'_> {
         self.staging.join(self.names.fetch_add(1, Ordering::Relaxed).to_string())
     }
 
-    fn write_journals(&self, commit: &Commit<'_>) -> Result<Option<PathBuf>> {
+    fn write_journals(&self, changes: &Changes<'_>) -> Result<Option<PathBuf>> {
         let folder = self.state.join(JOURNALS);
         let write = |file: &File, name: &str| -> Result<PathBuf> {
             let (staged, path) = (self.scratch(), folder.join(name));
@@ -135,8 +137,8 @@ impl Transaction<'_> {
             fs::flush_folder(&folder);
             Ok(path)
         };
-        commit.inherited.as_ref().map(|file| write(file, INHERITED)).transpose()?;
-        commit.record.as_ref().map(|file| write(file, &next_number(&folder))).transpose()
+        changes.inherited.as_ref().map(|file| write(file, INHERITED)).transpose()?;
+        changes.record.as_ref().map(|file| write(file, &next_number(&folder))).transpose()
     }
 
     /// The journal of a finished run is the record.

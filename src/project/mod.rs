@@ -11,7 +11,7 @@ mod state;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-pub use apply::{Commit, Content, Write, apply};
+pub use apply::{Changes, Content, Write, apply};
 pub use author::Author;
 pub use disk::Disk;
 pub use state::{RunLock, read_history};

@@ -9,7 +9,7 @@ use super::Digest;
 use crate::text::{Edit, PackedEdits};
 
 /// Where a streamed file's bytes wait. Holding a temporary path here keeps that file alive.
-pub type Origin = Arc<dyn AsRef<Path> + Send + Sync>;
+pub type Spool = Arc<dyn AsRef<Path> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct File {
@@ -25,7 +25,7 @@ enum Content {
         edits: PackedEdits,
     },
     Streamed {
-        origin: Origin,
+        origin: Spool,
         digest: Digest,
     },
 }
@@ -36,7 +36,7 @@ impl File {
     }
 
     /// A large file that stays on disk. `digest` is its [`Digest::of_content`].
-    pub fn streamed(origin: Origin, digest: Digest, executable: bool) -> Self {
+    pub fn streamed(origin: Spool, digest: Digest, executable: bool) -> Self {
         Self { content: Content::Streamed { origin, digest }.into(), executable }
     }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Inputs;
+use super::Checked;
 use crate::agents::agent_with_builtin;
 use crate::diagnostic::Diagnostic;
 use crate::skill::SkillFile;
@@ -31,15 +31,15 @@ const MOST_NAMES_COMPARED: usize = 3000;
 pub(super) struct Callable(BTreeSet<String>);
 
 impl Callable {
-    pub fn new(inputs: &Inputs<'_>) -> Self {
+    pub fn new(checked: &Checked<'_>) -> Self {
         let mut names = BTreeSet::new();
-        for (folder, path) in inputs.skills {
-            names.extend(inputs.folder_name(folder).map(str::to_owned));
-            names.extend(SkillFile::read(&inputs.files[path]).value("name"));
+        for (folder, path) in checked.skills {
+            names.extend(checked.folder_name(folder).map(str::to_owned));
+            names.extend(SkillFile::read(&checked.files[path]).value("name"));
         }
-        let planned = inputs.desired.iter().flat_map(|desired| desired.skills.values());
+        let planned = checked.desired.iter().flat_map(|desired| desired.skills.values());
         names.extend(planned.map(|skill| skill.name.clone()));
-        let settings = inputs.settings;
+        let settings = checked.settings;
         let of_registries =
             settings.registries.iter().flat_map(|registry| &registry.rewrite_ignore);
         let ignored = of_registries

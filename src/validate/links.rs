@@ -1,6 +1,6 @@
 //! Relative links that lead nowhere, in the source or once it is installed.
 
-use super::{Inputs, Installed, Layout};
+use super::{Checked, Installed, Layout};
 use crate::diagnostic::Diagnostic;
 use crate::plan::Destination;
 use crate::text::Lines;
@@ -12,7 +12,7 @@ use crate::tree::{PathMap, RelPath};
 const NEIGHBOURS: usize = 200;
 
 pub(super) fn problems(
-    inputs: &Inputs<'_>,
+    checked: &Checked<'_>,
     path: &RelPath,
     text: &str,
     outline: &Outline,
@@ -20,21 +20,22 @@ pub(super) fn problems(
 ) -> Vec<Diagnostic> {
     let lines = Lines::new(text);
     let works_installed =
-        installed.and_then(|installed| works_installed(inputs, installed, outline));
+        installed.and_then(|installed| works_installed(checked, installed, outline));
     let mut problems = Vec::new();
     for (index, link) in outline.links.iter().enumerate() {
         let Some(destination) = Destination::parse(&text[link.destination.clone()]) else {
             continue;
         };
         let (written, named) = (destination.written, destination.resolve(&path.parent()));
-        let exists =
-            named.as_ref().is_some_and(|named| inputs.files.holds(named) || (inputs.exists)(named));
+        let exists = named
+            .as_ref()
+            .is_some_and(|named| checked.files.holds(named) || (checked.exists)(named));
         let problem = match (exists, works_installed.as_ref().map(|works| works[index])) {
             (_, Some(true)) | (true, None) => continue,
-            (true, Some(false)) if inputs.installs_in_place => continue,
+            (true, Some(false)) if checked.installs_in_place => continue,
             (true, Some(false)) => not_installed(written),
             (false, _) if is_placeholder(written) => continue,
-            (false, _) => broken(inputs, written, named.as_ref()),
+            (false, _) => broken(checked, written, named.as_ref()),
         };
         problems.push(problem.at_span(&lines, link.destination.clone()));
     }
@@ -43,18 +44,18 @@ pub(super) fn problems(
 
 /// For each link of the source, whether the plan has what it leads to once it is rewritten.
 fn works_installed(
-    inputs: &Inputs<'_>,
+    checked: &Checked<'_>,
     installed: Installed<'_>,
     source: &Outline,
 ) -> Option<Vec<bool>> {
-    let entries = &inputs.desired.filter(|_| !source.links.is_empty())?.entries;
+    let entries = &checked.desired.filter(|_| !source.links.is_empty())?.entries;
     let bytes = installed.file.bytes()?;
     let text = str::from_utf8(&bytes).ok()?;
     let works = |link: markdown::Link| {
         let named = Destination::parse(&text[link.destination])
             .and_then(|to| to.resolve(&installed.path.parent()));
         named.is_some_and(|named| {
-            entries.holds(&named) || entries.holds(&inputs.settings.canonical_path(&named))
+            entries.holds(&named) || entries.holds(&checked.settings.canonical_path(&named))
         })
     };
     let works: Vec<bool> = markdown::outline(text).links.into_iter().map(works).collect();
@@ -76,22 +77,22 @@ fn not_installed(written: &str) -> Diagnostic {
         .help("move the file into the skill, or link to a URL")
 }
 
-fn broken(inputs: &Inputs<'_>, written: &str, named: Option<&RelPath>) -> Diagnostic {
+fn broken(checked: &Checked<'_>, written: &str, named: Option<&RelPath>) -> Diagnostic {
     let Some(named) = named else {
         let message = format!("`{written}` leads out of the folder that is checked");
-        return match inputs.layout {
+        return match checked.layout {
             Layout::Skills => Diagnostic::note("link-not-installed", message)
                 .help("it will work only beside what it links to"),
             _ => Diagnostic::error("broken-link", message).help("mend the path"),
         };
     };
     let message = format!("there is no `{named}`");
-    if inputs.optional_links.is_match(named.as_str()) || inputs.optional_links.is_match(written) {
+    if checked.optional_links.is_match(named.as_str()) || checked.optional_links.is_match(written) {
         return Diagnostic::warning("optional-link", message);
     }
     let folder = named.parent();
     let beside =
-        inputs.files.within(&folder).take(NEIGHBOURS).filter(|(path, _)| path.parent() == folder);
+        checked.files.within(&folder).take(NEIGHBOURS).filter(|(path, _)| path.parent() == folder);
     let help = match nearest(named.name(), beside.map(|(path, _)| path.name())) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "mend the path, or list it in `link_validation.optional_link_patterns`".to_owned(),

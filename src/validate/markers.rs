@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Inputs;
+use super::Checked;
 use crate::diagnostic::Diagnostic;
 use crate::text::Lines;
 use crate::text::markdown::Outline;
@@ -12,7 +12,7 @@ use crate::tree::RelPath;
 
 /// One warning for a file, at its first marker.
 pub(super) fn problem(
-    inputs: &Inputs<'_>,
+    checked: &Checked<'_>,
     path: &RelPath,
     text: &str,
     outline: &Outline,
@@ -20,7 +20,7 @@ pub(super) fn problem(
     static MARKER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^<!-- *@[[:word:]]+-skip[[:word:] -]*>?").expect("the pattern is valid")
     });
-    path.ancestors().find(|folder| inputs.skills.contains_key(*folder))?;
+    path.ancestors().find(|folder| checked.skills.contains_key(*folder))?;
     let marker = MARKER.find_iter(text).find(|marker| !outline.is_verbatim(marker.start()))?;
     let message = "markers have no effect in a skill, so every agent reads this section";
     let warning = Diagnostic::warning("ignored-marker", message)

@@ -43,7 +43,7 @@ pub enum Layout {
     Installed,
 }
 
-pub struct Inputs<'a> {
+pub struct Checked<'a> {
     pub layout: Layout,
     pub settings: &'a Settings,
     pub files: &'a Tree,
@@ -89,7 +89,7 @@ struct Installed<'a> {
     file: &'a File,
 }
 
-impl Inputs<'_> {
+impl Checked<'_> {
     /// The name that the skill in `folder` must have, if that is known.
     pub fn folder_name<'a>(&'a self, folder: &'a RelPath) -> Option<&'a str> {
         if folder.is_root() { self.root_name } else { Some(folder.name()) }
@@ -97,21 +97,21 @@ impl Inputs<'_> {
 }
 
 /// Every problem, by file and line. `planned` holds those that the planner found.
-pub fn problems(inputs: &Inputs<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let (installed, callable) = (by_origin(inputs), calls::Callable::new(inputs));
-    let renamed = stale::Renamed::new(inputs);
+pub fn problems(checked: &Checked<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let (installed, callable) = (by_origin(checked), calls::Callable::new(checked));
+    let renamed = stale::Renamed::new(checked);
     let in_file = |(path, file): (&RelPath, &File)| {
         let installed = installed.get(path).copied();
         let mut problems = Vec::new();
-        if inputs.skills.get(&path.parent()).is_some_and(|skill| skill == path) {
-            problems = skill_problems(inputs, path, file, installed);
+        if checked.skills.get(&path.parent()).is_some_and(|skill| skill == path) {
+            problems = skill_problems(checked, path, file, installed);
         }
         if let Some(text) = file.text() {
             let outline = path.is_markdown().then(|| markdown::outline(text));
             if let Some(outline) = &outline {
-                problems.extend(links::problems(inputs, path, text, outline, installed));
+                problems.extend(links::problems(checked, path, text, outline, installed));
                 problems.extend(callable.problems(text, outline));
-                problems.extend(markers::problem(inputs, path, text, outline));
+                problems.extend(markers::problem(checked, path, text, outline));
             }
             if let Some(installed) = installed {
                 problems.extend(renamed.problems(text, outline.as_ref(), installed));
@@ -119,7 +119,7 @@ pub fn problems(inputs: &Inputs<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic
         }
         problems.into_iter().map(|problem| problem.in_file(path)).collect::<Vec<_>>()
     };
-    let own: Vec<Diagnostic> = inputs.files.par_iter().flat_map_iter(in_file).collect();
+    let own: Vec<Diagnostic> = checked.files.par_iter().flat_map_iter(in_file).collect();
     let mut problems = merge(own, planned);
     for problem in &mut problems {
         problem.severity = severity(problem);
@@ -127,7 +127,7 @@ pub fn problems(inputs: &Inputs<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic
             .path
             .as_deref()
             .filter(|_| problem.snippet.is_none())
-            .and_then(|path| inputs.files.get(path));
+            .and_then(|path| checked.files.get(path));
         if let Some(text) = file.and_then(File::text) {
             problem.quote_line(&Lines::new(text));
         }
@@ -136,11 +136,11 @@ pub fn problems(inputs: &Inputs<'_>, planned: Vec<Diagnostic>) -> Vec<Diagnostic
     problems
 }
 
-fn by_origin<'a>(inputs: &Inputs<'a>) -> HashMap<&'a RelPath, Installed<'a>> {
+fn by_origin<'a>(checked: &Checked<'a>) -> HashMap<&'a RelPath, Installed<'a>> {
     let mut installed = HashMap::new();
-    for (path, wanted) in inputs.desired.iter().flat_map(|desired| &desired.entries) {
+    for (path, wanted) in checked.desired.iter().flat_map(|desired| &desired.entries) {
         if let (Some(origin), Some(file)) = (&wanted.origin, &wanted.file)
-            && inputs.settings.canonical_path(path) == *path
+            && checked.settings.canonical_path(path) == *path
         {
             installed.entry(origin).or_insert(Installed { path, file });
         }
@@ -149,22 +149,26 @@ fn by_origin<'a>(inputs: &Inputs<'a>) -> HashMap<&'a RelPath, Installed<'a>> {
 }
 
 fn skill_problems(
-    inputs: &Inputs<'_>,
+    checked: &Checked<'_>,
     path: &RelPath,
     file: &File,
     installed: Option<Installed<'_>>,
 ) -> Vec<Diagnostic> {
     let skill = SkillFile::read(file);
     let mut problems = skill.problems(path);
-    problems.extend(placement::problems(inputs, path, file, &skill, installed));
+    problems.extend(placement::problems(checked, path, file, &skill, installed));
     let (Some(frontmatter), Some(text)) = (&skill.frontmatter, skill.file.text()) else {
         return problems;
     };
     // What is read from broken YAML is a guess, and so would be any complaint about it.
     if frontmatter.error.is_none() {
         let header = Header { text, frontmatter, lines: Lines::new(text) };
-        problems.extend(spec::problems(&header, inputs.folder_name(&path.parent()), inputs.layout));
-        problems.extend(keys::problems(&header, inputs.strict));
+        problems.extend(spec::problems(
+            &header,
+            checked.folder_name(&path.parent()),
+            checked.layout,
+        ));
+        problems.extend(keys::problems(&header, checked.strict));
         problems.extend(hooks::problems(&header));
     }
     let has_bad_name = problems.iter().any(|problem| problem.code == "invalid-name");

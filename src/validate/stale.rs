@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Inputs, Installed};
+use super::{Checked, Installed};
 use crate::config::{Rewrite, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::text::Lines;
@@ -34,15 +34,15 @@ pub(super) struct Renamed<'a> {
 }
 
 impl<'a> Renamed<'a> {
-    pub fn new(inputs: &Inputs<'a>) -> Self {
+    pub fn new(checked: &Checked<'a>) -> Self {
         let mut names: HashMap<&str, Option<&str>> = HashMap::new();
-        for skill in inputs.desired.iter().flat_map(|desired| desired.skills.values()) {
+        for skill in checked.desired.iter().flat_map(|desired| desired.skills.values()) {
             names.entry(&skill.short).and_modify(|name| *name = None).or_insert(Some(&skill.name));
         }
         let renamed = names.into_iter().filter_map(|(short, name)| {
             Some((short.to_owned(), name.filter(|name| *name != short)?))
         });
-        Self { names: renamed.collect(), settings: inputs.settings }
+        Self { names: renamed.collect(), settings: checked.settings }
     }
 
     /// One warning for each cause in a file. A file that is no Markdown has no `outline`.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ops::authoring::{Request, Side};
+use crate::ops::authoring::{Side, SubjectRequest};
 use crate::text::words::count;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ enum LayoutArg {
     Target,
 }
 
-impl From<SubjectArgs> for Request {
+impl From<SubjectArgs> for SubjectRequest {
     fn from(args: SubjectArgs) -> Self {
         let SubjectArgs { source, source_flag, dir, global, config, layout, offline, url, no_kb } =
             args;

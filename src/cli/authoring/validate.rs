@@ -4,7 +4,7 @@ use super::args::{SubjectArgs, tally};
 use crate::cli::page::{GREEN, Page, RED};
 use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::authoring::{self, Checks, ValidateReport};
+use crate::ops::authoring::{self, ValidateReport, ValidateRequest};
 
 pub const EXAMPLES: &str = "\
 It checks the config, the Agent Skills specification, what real agents refuse, and what an install \
@@ -46,7 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    let checks = Checks {
+    let checks = ValidateRequest {
         strict: args.strict,
         fix: args.fix,
         prefix: args.prefix,

@@ -4,7 +4,7 @@ use super::args::SubjectArgs;
 use crate::cli::page::{GREEN, Page, RED};
 use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::authoring::{self, ConfigReport, Request};
+use crate::ops::authoring::{self, ConfigReport, SubjectRequest};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    let report = authoring::validate_config(&Request::from(args.subject), ui)?;
+    let report = authoring::validate_config(&SubjectRequest::from(args.subject), ui)?;
     Ok(ui.show_findings(&report, args.format, None))
 }
 

@@ -5,7 +5,7 @@ use indicatif::HumanBytes;
 use crate::cli::page::{DIM, GREEN, Page};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::distributing::cache::{self, CacheEntry, CacheList, Prune, Pruned};
+use crate::ops::distributing::cache::{self, CacheEntry, CacheList, PruneRequest, Pruned};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
@@ -43,7 +43,7 @@ enum Action {
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     Ok(match args.action {
         None | Some(Action::List) => ui.show(&cache::list()?),
-        Some(Action::Prune { older_than, all }) => ui.show(&cache::prune(&Prune {
+        Some(Action::Prune { older_than, all }) => ui.show(&cache::prune(&PruneRequest {
             keep_days: (!all).then_some(older_than),
             dry_run: args.dry_run,
         })?),

@@ -6,7 +6,7 @@ use crate::cli::page::{DIM, GREEN, Page, RED};
 use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::ops::distributing::{
-    self, Layout, Metadata, OrganizationFlags, PackageReport, Packaging,
+    self, Layout, Metadata, OrganizationFlags, PackageReport, PackageRequest,
 };
 use crate::package::Distribution;
 use crate::text::words::count;
@@ -132,7 +132,7 @@ pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let ManifestArgs { name, pkg_version: version, description, author, tags, license } =
         args.manifest;
     let organization = args.organization.flags();
-    let request = Packaging {
+    let request = PackageRequest {
         source: args.place.or(args.source),
         layout: args.layout.map(|layout| match layout {
             LayoutFlag::Source => Layout::Source,

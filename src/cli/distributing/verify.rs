@@ -4,7 +4,7 @@ use crate::cli::page::{GREEN, Page, RED};
 use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::ops::distributing::{self, VerifyReport};
-use crate::package::Status;
+use crate::package::Grade;
 
 pub const EXAMPLES: &str = "\
 This shows that a package is intact. It does not show who made it, or that it is safe.
@@ -43,10 +43,10 @@ impl Present for VerifyReport {
             "its manifest, registries and checksum; it has no digest for each file"
         };
         match self.overall {
-            Status::Pass => {
+            Grade::Pass => {
                 page.styled(GREEN.bold(), "Verified").line(format!(" {}: {checked}", self.package))
             }
-            Status::Fail => {
+            Grade::Fail => {
                 page.styled(RED.bold(), "Verification failed:").line(format!(" {}", self.package))
             }
         };

@@ -8,7 +8,7 @@ use crate::ops::finding::{ListReport, ListedSkill};
 /// Calls below this depth start a tree of their own.
 const DEEPEST: usize = 20;
 
-struct Tree<'a> {
+struct CallTree<'a> {
     by_name: HashMap<&'a str, &'a ListedSkill>,
     /// Those whose calls have been drawn.
     drawn: HashSet<&'a str>,
@@ -22,7 +22,7 @@ pub fn write(report: &ListReport, page: &mut Page) {
     // Those that nothing calls come first. What is left then is in a cycle.
     skills.sort_by_key(|skill| (skill.is_bundled(), called.contains(&skill.name)));
     let by_name = skills.iter().map(|skill| (skill.name.as_str(), *skill)).collect();
-    let mut tree = Tree { by_name, drawn: HashSet::new(), path: Vec::new() };
+    let mut tree = CallTree { by_name, drawn: HashSet::new(), path: Vec::new() };
     for skill in skills {
         if !tree.drawn.contains(skill.name.as_str()) {
             let remark = if skill.is_bundled() { " (not installed)" } else { "" };
@@ -32,7 +32,7 @@ pub fn write(report: &ListReport, page: &mut Page) {
     }
 }
 
-impl<'a> Tree<'a> {
+impl<'a> CallTree<'a> {
     fn draw_calls(&mut self, caller: &'a ListedSkill, margin: &str, page: &mut Page) {
         self.drawn.insert(&caller.name);
         self.path.push(&caller.name);

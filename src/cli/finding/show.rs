@@ -6,7 +6,7 @@ use super::args::CatalogArgs;
 use crate::cli::page::{BOLD, Page, shorten};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::finding::{self, Arguments, Meta, Prompt, Shell, ShellScope};
+use crate::ops::finding::{self, Arguments, MetaReport, Shell, ShellScope, ShowReport};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +62,7 @@ pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     Ok(ui.show(&finding::show(&request, &args.name, &Arguments::of_words(args.arguments), shell)?))
 }
 
-impl Present for Prompt {
+impl Present for ShowReport {
     const IS_DATA: bool = true;
 
     fn diagnostics(&self) -> &[Diagnostic] {
@@ -74,7 +74,7 @@ impl Present for Prompt {
     }
 }
 
-impl Present for Meta {
+impl Present for MetaReport {
     const IS_DATA: bool = true;
 
     fn diagnostics(&self) -> &[Diagnostic] {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 
 use crate::generate::budget::DEFAULT_BUDGET;
-use crate::model::Choice;
-use crate::ops::generating::Request;
+use crate::model::ModelChoice;
+use crate::ops::generating::ModelRequest;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -26,7 +26,7 @@ pub struct ModelArgs {
     max_output: Option<NonZero<u32>>,
 }
 
-impl From<ModelArgs> for Choice {
+impl From<ModelArgs> for ModelChoice {
     fn from(ModelArgs { model, base_url, timeout, max_output }: ModelArgs) -> Self {
         Self { model, base_url, timeout, max_output }
     }
@@ -46,7 +46,7 @@ pub struct RequestArgs {
 }
 
 impl RequestArgs {
-    pub fn request(self, dir: Option<PathBuf>) -> Request {
-        Request { dir, model: self.model.into(), budget: self.budget, dry_run: self.dry_run }
+    pub fn request(self, dir: Option<PathBuf>) -> ModelRequest {
+        ModelRequest { dir, model: self.model.into(), budget: self.budget, dry_run: self.dry_run }
     }
 }

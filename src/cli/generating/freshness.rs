@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::cli::page::{GREEN, Page, RED, YELLOW};
 use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::generating::{self, FreshnessReport, Verdict};
+use crate::ops::generating::{self, FreshnessReport, Standing};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
@@ -49,7 +49,7 @@ impl Present for FreshnessReport {
     fn write(&self, page: &mut Page) {
         let with = |verdict| self.skills.iter().filter(move |skill| skill.verdict == verdict);
         if page.verbose {
-            for skill in with(Verdict::Fresh) {
+            for skill in with(Standing::Fresh) {
                 page.line(format!(
                     "{} is fresh: {} unchanged",
                     skill.name,
@@ -57,7 +57,7 @@ impl Present for FreshnessReport {
                 ));
             }
         }
-        let [fresh, stale, unchecked] = [Verdict::Fresh, Verdict::Stale, Verdict::Unchecked]
+        let [fresh, stale, unchecked] = [Standing::Fresh, Standing::Stale, Standing::Unchecked]
             .map(|verdict| with(verdict).count());
         let colour = match (stale, unchecked) {
             (0, 0) => GREEN,

@@ -9,7 +9,7 @@ use crate::cli::page::{BOLD, GREEN, Page};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::generate::records::Score;
-use crate::ops::generating::{self, GenerateReport, Wanted};
+use crate::ops::generating::{self, GenerateReport, GenerateRequest};
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
@@ -46,8 +46,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    let wanted =
-        Wanted { skills: args.skills, stale: args.stale, threshold: Score(args.threshold) };
+    let wanted = GenerateRequest {
+        skills: args.skills,
+        stale: args.stale,
+        threshold: Score(args.threshold),
+    };
     Ok(ui.show(&generating::generate(&args.request.request(args.dir), &wanted, ui)?))
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::schema::{list, object, one_of, room, text};
 use super::{Prompt, Text};
 use crate::generate::budget::Material;
-use crate::generate::citations::{Paths, Target};
+use crate::generate::citations::{Cited, Paths};
 use crate::generate::records::{Analysis, Category, Proposal, SkillName};
 use crate::generate::survey::most_telling_first;
 use crate::generate::{Codebase, Files};
@@ -125,7 +125,7 @@ impl Proposals {
     pub fn checked(self, files: &Files, taken: &[String]) -> Vec<Proposal> {
         let paths = Paths::new(files.keys());
         let files_at = |written: &String| match paths.target(written, &RelPath::root(), true) {
-            Some(Target::File(path) | Target::Folder(path)) => {
+            Some(Cited::File(path) | Cited::Folder(path)) => {
                 files.within(&path).map(|(file, _)| file.clone()).take(MOST_FILES_EACH).collect()
             }
             _ => Vec::new(),

@@ -8,7 +8,7 @@ use super::{Prompt, Text};
 use crate::generate::Codebase;
 use crate::generate::budget::Material;
 use crate::generate::records::{Analysis, Category, IssueKind, Proposal, Review};
-use crate::generate::survey::{Role, most_telling_first};
+use crate::generate::survey::{FileKind, most_telling_first};
 use crate::tree::RelPath;
 
 const WRITER: &str =
@@ -55,12 +55,12 @@ impl<'a> Brief<'a> {
     ) -> Self {
         let mut files: Vec<&RelPath> =
             proposal.files.iter().filter(|path| codebase.files.contains_key(*path)).collect();
-        let role = grounding(proposal.category).0;
-        if !files.iter().any(|path| Role::of(path) == role)
-            && (files.is_empty() || role != Role::Source)
+        let kind = grounding(proposal.category).0;
+        if !files.iter().any(|path| FileKind::of(path) == kind)
+            && (files.is_empty() || kind != FileKind::Source)
         {
-            let of_role = most_telling_first(codebase.files).into_iter();
-            files.extend(of_role.filter(|path| Role::of(path) == role).take(GROUNDING_FILES));
+            let of_kind = most_telling_first(codebase.files).into_iter();
+            files.extend(of_kind.filter(|path| FileKind::of(path) == kind).take(GROUNDING_FILES));
         }
         material.add_paths(codebase.files, 8);
         material.add_files(codebase, files, 6);
@@ -139,33 +139,33 @@ impl<'a> Brief<'a> {
 }
 
 /// The kind of file that a category rests on, and what its writer is told.
-fn grounding(category: Category) -> (Role, &'static str) {
+fn grounding(category: Category) -> (FileKind, &'static str) {
     match category {
         Category::Architecture => (
-            Role::EntryPoint,
+            FileKind::EntryPoint,
             "It must be grounded in the graph and the real modules: what each part owns, which way \
              imports go, and where new code belongs.",
         ),
         Category::Conventions => (
-            Role::Source,
+            FileKind::Source,
             "It must be grounded in patterns that recur in the code, each with a real file as its example.",
         ),
         Category::Testing => (
-            Role::Test,
+            FileKind::Test,
             "It must be grounded in real test files and commands: where tests are, which helpers they \
              use, and how to run one test and all of them.",
         ),
         Category::Security => (
-            Role::Source,
+            FileKind::Source,
             "It must be grounded in this project's own trust boundaries: where untrusted input and \
              secrets enter, and the code that guards them. It is no general checklist.",
         ),
         Category::Operations => (
-            Role::Ci,
+            FileKind::Ci,
             "It must be grounded in the real CI, build and deployment files, and the commands in them.",
         ),
         Category::Product => (
-            Role::Guide,
+            FileKind::Guide,
             "It must be grounded in what the product does and for whom: its users, their goals, its \
              terms and its promises, and not in file paths.",
         ),

@@ -6,8 +6,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::kinds::{Role, language};
-use super::manifests::Manifest;
+use super::kinds::{FileKind, language};
+use super::manifests::BuildManifest;
 use crate::generate::Files;
 use crate::text::words::{count, shell_quote};
 use crate::tree::RelPath;
@@ -70,8 +70,8 @@ impl Purpose {
 }
 
 impl Facts {
-    pub(super) fn new(files: &Files, manifests: &[Manifest]) -> Self {
-        let with_role = |role| files.keys().filter(move |path| Role::of(path) == role).cloned();
+    pub(super) fn new(files: &Files, manifests: &[BuildManifest]) -> Self {
+        let of_kind = |kind| files.keys().filter(move |path| FileKind::of(path) == kind).cloned();
         let declared = manifests.iter().flat_map(|manifest| {
             let folder = manifest.path.parent();
             manifest.entry_points.iter().filter_map(move |path| folder.resolve(path.split('/')))
@@ -83,8 +83,8 @@ impl Facts {
             manifests: manifests.iter().map(|manifest| manifest.path.clone()).collect(),
             frameworks: packages.filter(|package| is_framework(package)).cloned().collect(),
             commands: commands(manifests),
-            entry_points: with_role(Role::EntryPoint).chain(declared).collect(),
-            ci: with_role(Role::Ci).collect(),
+            entry_points: of_kind(FileKind::EntryPoint).chain(declared).collect(),
+            ci: of_kind(FileKind::Ci).collect(),
         }
     }
 
@@ -126,7 +126,9 @@ impl fmt::Display for Command {
 
 fn languages(files: &Files) -> Vec<Language> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for name in files.keys().filter(|path| Role::of(path) != Role::Bulk).filter_map(language) {
+    for name in
+        files.keys().filter(|path| FileKind::of(path) != FileKind::Bulk).filter_map(language)
+    {
         *counts.entry(name).or_default() += 1;
     }
     let mut languages: Vec<_> =
@@ -136,10 +138,10 @@ fn languages(files: &Files) -> Vec<Language> {
 }
 
 /// A workspace's command stands for the same one in each of its members, which come after it.
-fn commands(manifests: &[Manifest]) -> Vec<Command> {
+fn commands(manifests: &[BuildManifest]) -> Vec<Command> {
     let mut seen = BTreeSet::new();
     let mut commands = Vec::new();
-    for Manifest { path, commands: declared, .. } in manifests {
+    for BuildManifest { path, commands: declared, .. } in manifests {
         for (purpose, run) in declared {
             if !path.folders().any(|folder| seen.contains(&(folder, run))) {
                 seen.extend(path.folders().next().map(|folder| (folder, run)));

@@ -7,7 +7,7 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use super::imports::Resolver;
-use super::manifests::Manifest;
+use super::manifests::BuildManifest;
 use crate::generate::Codebase;
 use crate::tree::RelPath;
 
@@ -21,7 +21,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(codebase: Codebase<'_>, manifests: &[Manifest]) -> Self {
+    pub(super) fn new(codebase: Codebase<'_>, manifests: &[BuildManifest]) -> Self {
         let resolver = Resolver::new(codebase, manifests);
         let found: Vec<_> =
             codebase.files.par_iter().map(|(path, _)| (path, resolver.imported_by(path))).collect();

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::kinds::{Role, language};
-use super::manifests::Manifest;
+use super::kinds::{FileKind, language};
+use super::manifests::BuildManifest;
 use crate::generate::Codebase;
 use crate::text::jsonc;
 use crate::tree::{PathMap, RelPath};
@@ -23,13 +23,13 @@ const SCRIPT_EXTENSIONS: [&str; 9] =
 
 pub struct Resolver<'a> {
     codebase: Codebase<'a>,
-    manifests: &'a [Manifest],
+    manifests: &'a [BuildManifest],
     /// The `compilerOptions` of each tsconfig.json, by its folder.
     script_options: BTreeMap<RelPath, Value>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(codebase: Codebase<'a>, manifests: &'a [Manifest]) -> Self {
+    pub fn new(codebase: Codebase<'a>, manifests: &'a [BuildManifest]) -> Self {
         let is_config = |path: &&RelPath| ["tsconfig.json", "jsconfig.json"].contains(&path.name());
         let options = |path: &RelPath| {
             let config: Value = jsonc::parse(&(codebase.read)(path)?, path).ok()?;
@@ -40,7 +40,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn imported_by(&self, file: &RelPath) -> Vec<RelPath> {
-        let find = match language(file).filter(|_| Role::of(file) != Role::Bulk) {
+        let find = match language(file).filter(|_| FileKind::of(file) != FileKind::Bulk) {
             Some("Rust") => Self::rust,
             Some("JavaScript" | "TypeScript" | "Vue" | "Svelte") => Self::script,
             Some("Python") => Self::python,

@@ -54,7 +54,7 @@ pub fn is_known_extension(extension: &str) -> bool {
 
 /// In the order of how much a file tells about its project.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Role {
+pub enum FileKind {
     Guide,
     Manifest,
     EntryPoint,
@@ -69,49 +69,49 @@ pub enum Role {
 }
 
 /// The first that matches decides.
-const ROLES: [(Role, &str); 8] = [
+const KINDS: [(FileKind, &str); 8] = [
     (
-        Role::Bulk,
+        FileKind::Bulk,
         r"(^|/)(node_modules|vendor|third_party|dist|(__)?fixtures(__)?|testdata|(__)?snapshots(__)?)/|(\.lock|-lock\.(json|yaml)|\.sum|\.min\.\w+|\.map|\.snap|\.svg)$|^LICEN[CS]E",
     ),
-    (Role::Guide, r"(?i)^(readme|contributing|architecture|agents|claude)(\.\w+)?$"),
+    (FileKind::Guide, r"(?i)^(readme|contributing|architecture|agents|claude)(\.\w+)?$"),
     (
-        Role::Ci,
+        FileKind::Ci,
         r"^(\.github/workflows/|\.circleci/|\.buildkite/|\.ci/|\.woodpecker|\.gitlab-ci\.yml|\.travis\.yml|Jenkinsfile|azure-pipelines\.yml|bitbucket-pipelines\.yml)",
     ),
     (
-        Role::Manifest,
+        FileKind::Manifest,
         r"(^|/)(Cargo\.toml|package\.json|pyproject\.toml|setup\.py|requirements[\w.-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json|mix\.exs|CMakeLists\.txt|Makefile|[jJ]ustfile|[^/]+\.csproj)$",
     ),
     (
-        Role::Test,
+        FileKind::Test,
         r"(^|/)(tests?|__tests__|spec|e2e)/|(^|/)test_[^/]+$|[._](test|spec)\.\w+$|(^|/)tests\.\w+$",
     ),
     (
-        Role::EntryPoint,
+        FileKind::EntryPoint,
         r"(^|/)(main\.(rs|go|py|c|cpp)|__main__\.py|manage\.py|[aw]sgi\.py|src/(lib|bin/[^/]+)\.rs)$|^(src/)?(index|main|server|app)\.([cm]?[jt]sx?|py)$",
     ),
     (
-        Role::Deployment,
+        FileKind::Deployment,
         r"(^|/)(Dockerfile[^/]*|(docker-)?compose[\w.-]*\.ya?ml|Procfile|fly\.toml)$|(^|/)(deploy|k8s|helm)/|\.tf$",
     ),
-    (Role::Document, r"\.(md|mdx|rst)$"),
+    (FileKind::Document, r"\.(md|mdx|rst)$"),
 ];
 
-impl Role {
+impl FileKind {
     pub fn of(path: &RelPath) -> Self {
         static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
-            RegexSet::new(ROLES.map(|(_, pattern)| pattern)).expect("the patterns are valid")
+            RegexSet::new(KINDS.map(|(_, pattern)| pattern)).expect("the patterns are valid")
         });
         match PATTERNS.matches(path.as_str()).iter().next() {
-            Some(index) => ROLES[index].0,
+            Some(index) => KINDS[index].0,
             None if language(path).is_some() => Self::Source,
             None => Self::Other,
         }
     }
 }
 
-/// The guides and manifests at the top, and then one file of each folder and role before a second
+/// The guides and manifests at the top, and then one file of each folder and kind before a second
 /// of any, so that a small budget still shows the whole breadth of a project.
 pub fn most_telling_first(files: &Files) -> Vec<&RelPath> {
     let is_index = |path: &RelPath| {
@@ -119,13 +119,13 @@ pub fn most_telling_first(files: &Files) -> Vec<&RelPath> {
     };
     let mut paths: Vec<&RelPath> = files.keys().collect();
     paths.sort_by_key(|path| !is_index(path));
-    let mut seen: HashMap<(RelPath, Role), usize> = HashMap::new();
+    let mut seen: HashMap<(RelPath, FileKind), usize> = HashMap::new();
     let mut ranked: Vec<_> = (paths.into_iter())
         .map(|path| {
-            let role = Role::of(path);
-            let turn = seen.entry((path.parent(), role)).or_default();
-            *turn += usize::from(role > Role::Manifest || path.depth() > 1);
-            ((role >= Role::Other).then_some(role), *turn, path.depth().max(3), role, path)
+            let kind = FileKind::of(path);
+            let turn = seen.entry((path.parent(), kind)).or_default();
+            *turn += usize::from(kind > FileKind::Manifest || path.depth() > 1);
+            ((kind >= FileKind::Other).then_some(kind), *turn, path.depth().max(3), kind, path)
         })
         .collect();
     ranked.sort();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Role;
+use super::FileKind;
 use super::facts::Purpose::{self, Build, Lint, Test};
 use crate::diagnostic::Diagnostic;
 use crate::generate::{Codebase, Files};
@@ -12,7 +12,7 @@ use crate::text::jsonc;
 use crate::tree::RelPath;
 
 #[derive(Default)]
-pub struct Manifest {
+pub struct BuildManifest {
     pub path: RelPath,
     /// What other code imports it as.
     pub name: Option<String>,
@@ -22,12 +22,12 @@ pub struct Manifest {
     pub entry_points: Vec<String>,
 }
 
-pub fn read_all(codebase: Codebase<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<Manifest> {
+pub fn read_all(codebase: Codebase<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<BuildManifest> {
     let mut paths: Vec<_> =
-        codebase.files.keys().filter(|path| Role::of(path) == Role::Manifest).collect();
+        codebase.files.keys().filter(|path| FileKind::of(path) == FileKind::Manifest).collect();
     paths.sort_by_key(|path| path.depth());
     let read = |path: &RelPath| {
-        let mut manifest = Manifest { path: path.clone(), ..Manifest::default() };
+        let mut manifest = BuildManifest { path: path.clone(), ..BuildManifest::default() };
         let text = (codebase.read)(path).unwrap_or_default();
         if let Err(problem) = manifest.read(&text, codebase.files) {
             let message = format!("this manifest is left out of the facts: {}", problem.message);
@@ -39,7 +39,7 @@ pub fn read_all(codebase: Codebase<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<M
     paths.into_iter().map(read).collect()
 }
 
-impl Manifest {
+impl BuildManifest {
     fn read(&mut self, text: &str, files: &Files) -> Result<(), Box<Diagnostic>> {
         match self.path.name() {
             "Cargo.toml" => self.read_cargo(&parse_toml(text)?),

@@ -8,7 +8,7 @@ mod manifests;
 
 pub use facts::Facts;
 pub use graph::Graph;
-pub use kinds::{Role, is_known_extension, most_telling_first};
+pub use kinds::{FileKind, is_known_extension, most_telling_first};
 
 use super::Codebase;
 use crate::diagnostic::Diagnostic;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::read::Contents;
-use super::subject::{Request, Subject};
+use super::subject::{Subject, SubjectRequest};
 use crate::audit;
 use crate::config::{Layer, Registry, Settings};
 use crate::diagnostic::{Diagnostic, Result, Severity};
@@ -38,7 +38,7 @@ impl AuditReport {
 }
 
 pub fn audit(
-    request: &Request,
+    request: &SubjectRequest,
     fail_on: Option<Severity>,
     progress: &dyn Progress,
 ) -> Result<AuditReport> {
@@ -80,7 +80,7 @@ pub fn audit(
 /// A project that is its own knowledge base may have other people's skills installed as well.
 fn read_project(
     subject: &Subject,
-    request: &Request,
+    request: &SubjectRequest,
     settings: &Settings,
 ) -> Result<(Layout, Contents)> {
     let layout = subject.layout(settings, request.side)?;
@@ -99,7 +99,7 @@ fn read_project(
 }
 
 /// Whatever `install` or `add` could take, so that the source's own config can hide nothing.
-fn read_foreign(subject: &Subject, request: &Request) -> Result<(Layout, Contents)> {
+fn read_foreign(subject: &Subject, request: &SubjectRequest) -> Result<(Layout, Contents)> {
     let own =
         subject.settings(None, None).map_or_else(|_| Settings::builtin(), |(settings, _)| settings);
     let layout = subject.layout(&own, request.side)?;

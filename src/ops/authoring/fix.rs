@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::read::Contents;
-use super::subject::{Request, Side, Subject};
+use super::subject::{Side, Subject, SubjectRequest};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::skill::SKILL_FILE;
 use crate::text::words::shell_quote;
@@ -38,7 +38,7 @@ pub fn apply(subject: &Subject, contents: &Contents) -> Result<Vec<String>> {
 pub fn offer(
     subject: &Subject,
     contents: &Contents,
-    request: &Request,
+    request: &SubjectRequest,
     problems: &mut [Diagnostic],
 ) -> Result<()> {
     let command = command(subject, request)?;
@@ -70,7 +70,7 @@ fn repair(subject: &Subject, contents: &Contents, path: &RelPath) -> Option<Repa
     repairs::repair(&contents.files[path], name)
 }
 
-fn command(subject: &Subject, request: &Request) -> Result<String> {
+fn command(subject: &Subject, request: &SubjectRequest) -> Result<String> {
     let mut words = vec!["skillctl validate".to_owned()];
     if request.global {
         words.push("--global".to_owned());

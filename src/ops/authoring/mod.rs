@@ -12,5 +12,5 @@ mod validate;
 pub use audit::{AuditReport, audit};
 pub use init::{Host, InitReport, init};
 pub use new::{NewReport, new_skill};
-pub use subject::{Request, Side};
-pub use validate::{Checks, ConfigReport, ValidateReport, validate, validate_config};
+pub use subject::{Side, SubjectRequest};
+pub use validate::{ConfigReport, ValidateReport, ValidateRequest, validate, validate_config};

@@ -17,7 +17,7 @@ use crate::validate::Layout;
 
 /// What to look at. By default, the nearest project at or above the current folder.
 #[derive(Clone, Default)]
-pub struct Request {
+pub struct SubjectRequest {
     /// Anything that `install` or `add` takes.
     pub source: Option<String>,
     /// A project or another folder on this machine.
@@ -43,7 +43,7 @@ pub struct Subject {
     pub history: History,
 }
 
-impl Request {
+impl SubjectRequest {
     /// The project whose config has the say, whatever source is looked at.
     pub(super) fn project(&self) -> Result<Project> {
         if self.global { Project::user() } else { Project::locate(self.dir.as_deref(), false) }
@@ -51,7 +51,7 @@ impl Request {
 }
 
 impl Subject {
-    pub fn open(request: &Request, progress: &dyn Progress) -> Result<Self> {
+    pub fn open(request: &SubjectRequest, progress: &dyn Progress) -> Result<Self> {
         let Some(named) = &request.source else { return Self::of_project(request.project()?) };
         let spec = Spec::parse(named, &paths::current_folder()?)?;
         if let Some(folder) = local_folder(&spec) {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::fix;
 use super::read::Contents;
-use super::subject::{Request, Subject};
+use super::subject::{Subject, SubjectRequest};
 use super::trial::{Trial, without_source_name};
 use crate::audit::unknown_rules;
 use crate::config::{Document, KB, Layer, Prefix, SKILLS_REGISTRY, Setting, Settings};
@@ -18,7 +18,7 @@ use crate::validate::{self, Layout};
 
 /// How to validate. The default is what `skillctl validate` does without flags.
 #[derive(Clone, Default)]
-pub struct Checks {
+pub struct ValidateRequest {
     /// Warnings fail too, and keys outside the specification are reported.
     pub strict: bool,
     /// Make the mechanical repairs first.
@@ -60,7 +60,7 @@ pub struct ConfigReport {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn validate_config(request: &Request, progress: &dyn Progress) -> Result<ConfigReport> {
+pub fn validate_config(request: &SubjectRequest, progress: &dyn Progress) -> Result<ConfigReport> {
     Ok(match Subject::open(request, progress)?.settings(request.config.as_deref(), None) {
         Ok((settings, warnings)) => ConfigReport {
             registries: Some(settings.registries.len()),
@@ -71,8 +71,8 @@ pub fn validate_config(request: &Request, progress: &dyn Progress) -> Result<Con
 }
 
 pub fn validate(
-    request: &Request,
-    checks: &Checks,
+    request: &SubjectRequest,
+    checks: &ValidateRequest,
     progress: &dyn Progress,
 ) -> Result<ValidateReport> {
     let subject = Subject::open(request, progress)?;
@@ -109,7 +109,7 @@ pub fn validate(
     })
 }
 
-impl Checks {
+impl ValidateRequest {
     fn as_config(&self) -> Result<Document> {
         let mut flags = Document::empty("--prefix");
         if let Some(prefix) = &self.prefix {
@@ -134,11 +134,11 @@ fn problems(
     layout: Layout,
     settings: &Settings,
     contents: &Contents,
-    checks: &Checks,
+    checks: &ValidateRequest,
 ) -> Result<Vec<Diagnostic>> {
     let prefix = checks.prefix.as_ref().map(|_| settings.skills().prefix.clone());
     let Trial { desired, problems: planned } = Trial::of(layout, settings, contents, prefix);
-    let inputs = validate::Inputs {
+    let checked = validate::Checked {
         layout,
         settings,
         files: &contents.files,
@@ -150,7 +150,7 @@ fn problems(
         desired: desired.as_ref(),
         strict: checks.strict,
     };
-    let mut problems = validate::problems(&inputs, planned);
+    let mut problems = validate::problems(&checked, planned);
     if let (Some(project), Layout::Installed) = (&subject.project, layout) {
         let linked = contents.skills.values().filter(|path| project.path(path).is_symlink());
         problems.extend(linked.map(|path| {

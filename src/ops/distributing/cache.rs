@@ -28,7 +28,7 @@ pub struct CacheList {
     pub entries: Vec<CacheEntry>,
 }
 
-pub struct Prune {
+pub struct PruneRequest {
     /// Entries that were used within so many days stay, as do those that the current project and
     /// the user level pin. Without it, everything goes.
     pub keep_days: Option<u32>,
@@ -50,7 +50,7 @@ pub fn list() -> Result<CacheList> {
     Ok(CacheList { folder: cache.root, entries })
 }
 
-pub fn prune(request: &Prune) -> Result<Pruned> {
+pub fn prune(request: &PruneRequest) -> Result<Pruned> {
     let (cache, pinned) = (Cache::open(Network::Allowed)?, pins_in_use());
     let is_wanted = |stored: &Stored| {
         stored.pin.as_ref().zip(request.keep_days).is_some_and(|(pin, days)| {

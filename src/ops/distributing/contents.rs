@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Packaging;
+use super::PackageRequest;
 use crate::config::{CONFIG_FILE, Document, Layer, Registry, Setting, Settings, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Lock;
@@ -23,7 +23,7 @@ pub enum Layout {
     Target,
 }
 
-pub struct Contents {
+pub struct Gathered {
     pub settings: Settings,
     pub tree: Tree,
     /// The source path of each registry that has files.
@@ -32,7 +32,7 @@ pub struct Contents {
 }
 
 /// Validation has already reported what is wrong with the config, and which files are left out.
-pub fn gather(source: &Source, layout: Layout, request: &Packaging) -> Result<Contents> {
+pub fn gather(source: &Source, layout: Layout, request: &PackageRequest) -> Result<Gathered> {
     let config = kb::own_config(source)?;
     let explicit = request.config.as_deref().map(Configs::read_file).transpose()?;
     let documents: Vec<&Document> = config.iter().chain(&explicit).collect();
@@ -64,7 +64,7 @@ pub fn gather(source: &Source, layout: Layout, request: &Packaging) -> Result<Co
         }
         tree.insert(RelPath::new(CONFIG_FILE), File::new(config.bytes(), false));
     }
-    Ok(Contents { settings, tree, registries, diagnostics })
+    Ok(Gathered { settings, tree, registries, diagnostics })
 }
 
 fn is_state(path: &RelPath) -> bool {

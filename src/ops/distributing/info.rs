@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::config::KB;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::{Lock, LockedSource, Skill, find_skill};
+use crate::lock::{Lock, LockedSkill, LockedSource, find_skill};
 use crate::package::{DESCRIBING_KEYS, MANIFEST, read_manifest};
 use crate::paths;
 use crate::progress::Progress;
@@ -148,6 +148,6 @@ fn lock(project: &Project) -> Result<Lock> {
     Ok(read_history(project)?.committed.into_iter().next().unwrap_or_default())
 }
 
-fn source_name(skill: &Skill) -> &str {
+fn source_name(skill: &LockedSkill) -> &str {
     skill.collection.as_deref().unwrap_or(KB)
 }

@@ -10,7 +10,7 @@ mod verify;
 
 pub use contents::Layout;
 pub use metadata::{Metadata, OrganizationFlags};
-pub use package::{PackageReport, Packaging, package};
+pub use package::{PackageReport, PackageRequest, package};
 pub use verify::{VerifyReport, verify};
 
 use crate::progress::Progress;

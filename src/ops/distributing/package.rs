@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::contents::{Contents, Layout, gather};
+use super::contents::{Gathered, Layout, gather};
 use super::metadata::{Metadata, creation_time};
 use super::output;
 use crate::diagnostic::{Diagnostic, Result, any_error};
-use crate::ops::authoring::{self, Checks, Side};
+use crate::ops::authoring::{self, Side, ValidateRequest};
 use crate::package::Manifest;
 use crate::paths;
 use crate::progress::{Progress, Silent};
@@ -18,7 +18,7 @@ use crate::source::{Fetch, Source, Spec};
 use crate::tree::{Digest, RelPath};
 use crate::validate;
 
-pub struct Packaging {
+pub struct PackageRequest {
     /// By default, the current project.
     pub source: Option<String>,
     pub layout: Option<Layout>,
@@ -48,7 +48,7 @@ pub struct PackageReport {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageReport> {
+pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<PackageReport> {
     let (current, created) = (paths::current_folder()?, creation_time()?);
     let spec = match &request.source {
         Some(text) => Spec::parse(text, &current)?,
@@ -58,7 +58,7 @@ pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageRe
     let mut source = Source::open(&spec, fetch)?.enter_path();
     let output = output::choose(request.output.as_deref())?;
     let (layout, mut diagnostics) = validate(request)?;
-    let Contents { settings, mut tree, registries, diagnostics: missing } =
+    let Gathered { settings, mut tree, registries, diagnostics: missing } =
         gather(&source, layout, request)?;
     diagnostics.extend(missing);
     if registries.is_empty() {
@@ -102,8 +102,8 @@ pub fn package(request: &Packaging, progress: &dyn Progress) -> Result<PackageRe
 }
 
 /// The layout that was validated, and the findings. A remote source is in the cache by now.
-fn validate(request: &Packaging) -> Result<(Layout, Vec<Diagnostic>)> {
-    let subject = authoring::Request {
+fn validate(request: &PackageRequest) -> Result<(Layout, Vec<Diagnostic>)> {
+    let subject = authoring::SubjectRequest {
         source: request.source.clone(),
         config: request.config.clone(),
         offline: true,
@@ -111,9 +111,12 @@ fn validate(request: &Packaging) -> Result<(Layout, Vec<Diagnostic>)> {
             Layout::Source => Side::Source,
             Layout::Target => Side::Target,
         }),
-        ..authoring::Request::default()
+        ..authoring::SubjectRequest::default()
     };
-    let checks = Checks { skip_registries: request.skip_registries.clone(), ..Checks::default() };
+    let checks = ValidateRequest {
+        skip_registries: request.skip_registries.clone(),
+        ..ValidateRequest::default()
+    };
     let report = authoring::validate(&subject, &checks, &Silent)?;
     match report.layout {
         None => Err(report.diagnostics.into()),

@@ -16,7 +16,7 @@ use crate::source::read_file;
 use crate::tree::{PathMap, RelPath};
 
 #[derive(Clone, Serialize)]
-pub struct Installed {
+pub struct Provenance {
     pub source: String,
     /// A git commit, or the digest of a download.
     pub pin: Option<String>,
@@ -28,7 +28,7 @@ pub struct Installed {
 pub fn installed(
     folders: &[PathBuf],
     warnings: &mut Vec<Diagnostic>,
-) -> HashMap<PathBuf, Installed> {
+) -> HashMap<PathBuf, Provenance> {
     let mut installed = HashMap::new();
     let projects = folders.iter().map(|folder| Project::locate(Some(folder), true));
     for project in projects.chain([Project::user()]) {
@@ -40,7 +40,7 @@ pub fn installed(
 }
 
 /// A skill is unedited if it matches any lock, since a pull can move the lock ahead of the files.
-fn add_project(project: &Project, installed: &mut HashMap<PathBuf, Installed>) -> Result<()> {
+fn add_project(project: &Project, installed: &mut HashMap<PathBuf, Provenance>) -> Result<()> {
     for lock in read_history(project)?.locks() {
         let claims: BTreeMap<RelPath, &Stamp> =
             lock.claims().map(|(path, stamp)| (path.clone(), stamp)).collect();
@@ -57,9 +57,9 @@ fn add_project(project: &Project, installed: &mut HashMap<PathBuf, Installed>) -
     Ok(())
 }
 
-fn origin(lock: &Lock, file: &RelPath, edited: bool) -> Option<Installed> {
+fn origin(lock: &Lock, file: &RelPath, edited: bool) -> Option<Provenance> {
     let source = lock.sources.get(lock.skill_at(file)?.collection.as_deref().unwrap_or(KB))?;
-    Some(Installed { source: source.source.clone(), pin: source.pin.clone(), edited })
+    Some(Provenance { source: source.source.clone(), pin: source.pin.clone(), edited })
 }
 
 fn differs(path: &Path, written: &Stamp) -> bool {

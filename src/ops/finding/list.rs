@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::calls::calls;
 use super::catalog::{Catalog, CatalogRequest, Skill, SkillScope, Visibility};
 use super::cost::{Tokens, listing_line};
-use super::installed::{Installed, installed};
+use super::installed::{Provenance, installed};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::words::tokens;
 
@@ -34,7 +34,7 @@ pub struct ListedSkill {
     pub loaded: bool,
     pub visibility: Visibility,
     /// Set when skillctl installed it.
-    pub installed: Option<Installed>,
+    pub installed: Option<Provenance>,
     pub shadowed_by: Option<Rival>,
     pub shadows: Vec<Rival>,
     pub tokens: Tokens,

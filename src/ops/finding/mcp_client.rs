@@ -17,11 +17,11 @@ use crate::text::words::{tokens, tokens_in_ascii};
 /// Enough for `npx` or `uvx` to fetch the server first.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
-type Outcome<T> = std::result::Result<T, Box<dyn Error>>;
+type McpResult<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Starts `command`, which is split as a shell would but never given to one.
 pub fn skills(command: &str) -> Result<Vec<ListedSkill>> {
-    let run = || -> Outcome<_> {
+    let run = || -> McpResult<_> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let answer =
             runtime.block_on(async { tokio::time::timeout(TIME_LIMIT, ask(command)).await });
@@ -35,7 +35,7 @@ pub fn skills(command: &str) -> Result<Vec<ListedSkill>> {
     })
 }
 
-async fn ask(command: &str) -> Outcome<Vec<ListedSkill>> {
+async fn ask(command: &str) -> McpResult<Vec<ListedSkill>> {
     let words = shlex::split(command).ok_or("a quote is not closed")?;
     let (program, arguments) = words.split_first().ok_or("the command is empty")?;
     let mut command = tokio::process::Command::new(program);

@@ -23,4 +23,4 @@ pub use list::{ListReport, ListedSkill, list};
 pub use search::{SearchReport, search, search_source};
 #[cfg(feature = "mcp")]
 pub use show::prompt_without_shell;
-pub use show::{Arguments, Meta, Prompt, Shell, ShellScope, meta, show};
+pub use show::{Arguments, MetaReport, Shell, ShellScope, ShowReport, meta, show};

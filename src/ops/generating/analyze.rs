@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::reader::Reader;
 use super::repository::{Excluded, Repository};
-use super::store::Store;
-use super::{Fit, Request, Unsent, locate, now};
+use super::stored::Records;
+use super::{Fit, ModelRequest, Unsent, locate, now};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
 use crate::generate::prompts::analysis as ask;
@@ -36,14 +36,14 @@ pub struct AnalyzeReport {
 }
 
 pub fn analyze(
-    request: &Request,
+    request: &ModelRequest,
     facts_only: bool,
     progress: &dyn Progress,
 ) -> Result<AnalyzeReport> {
     let project = locate(request.dir.as_deref())?;
-    let (repository, store) = (Repository::open(&project)?, Store(&project));
-    let selection = if facts_only { None } else { request.selection()? };
-    let model = selection.as_ref().filter(|_| !request.dry_run).map(Model::open).transpose()?;
+    let (repository, store) = (Repository::open(&project)?, Records(&project));
+    let settings = if facts_only { None } else { request.settings()? };
+    let model = settings.as_ref().filter(|_| !request.dry_run).map(Model::open).transpose()?;
     // A record that this release cannot read must not be buried under one that it can.
     store.analysis(|_| true)?;
 
@@ -78,7 +78,7 @@ pub fn analyze(
 
     let record = records::path(&folder, version);
     author.as_ref().map_or(Ok(()), |author| author.write(&record, &records::render(&analysis)))?;
-    let max_output = selection.map_or(request.model.max_output(), |chosen| chosen.max_output);
+    let max_output = settings.map_or(request.model.max_output(), |chosen| chosen.max_output);
     let unsent = material.as_ref().filter(|_| request.dry_run);
     Ok(AnalyzeReport {
         version,

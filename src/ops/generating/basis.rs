@@ -1,7 +1,7 @@
 //! What a run of `generate` starts from, or why it cannot start.
 
-use super::Request;
-use super::store::Store;
+use super::ModelRequest;
+use super::stored::Records;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::budget::Material;
 use crate::generate::prompts::skill::shared_material;
@@ -17,7 +17,7 @@ pub struct Basis {
 }
 
 impl Basis {
-    pub fn read(store: Store<'_>, request: &Request) -> Result<Self> {
+    pub fn read(store: Records<'_>, request: &ModelRequest) -> Result<Self> {
         let missing =
             |code, message: &str| request.cured_by_analysis(Diagnostic::error(code, message));
         let mut analysis = store.analysis(|analysis| analysis.reading.is_some())?;

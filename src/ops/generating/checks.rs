@@ -8,12 +8,12 @@ use crate::audit;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Result, Severity, any_error};
 use crate::tree::{File, RelPath, Tree};
-use crate::validate::{self, Inputs, Layout};
+use crate::validate::{self, Checked, Layout};
 
 /// Any error among the findings means that the skill must not be written.
 pub fn check(path: &RelPath, text: &str) -> Result<Vec<Diagnostic>> {
     let file = File::new(text, false);
-    let inputs = Inputs {
+    let checked = Checked {
         layout: Layout::KnowledgeBase,
         settings: &Settings::builtin(),
         files: &Tree::from([(path.clone(), file.clone())]),
@@ -25,7 +25,7 @@ pub fn check(path: &RelPath, text: &str) -> Result<Vec<Diagnostic>> {
         desired: None,
         strict: false,
     };
-    let mut findings = validate::problems(&inputs, Vec::new());
+    let mut findings = validate::problems(&checked, Vec::new());
     // Text in the project can steer a model, so its answer gets no benefit of the doubt.
     findings.extend(audit::scan(path, &file)?.into_iter().map(|finding| match finding.severity {
         Severity::Warning => Diagnostic { severity: Severity::Error, ..finding },

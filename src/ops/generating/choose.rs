@@ -1,11 +1,11 @@
 //! Which skills a run of `generate` writes, and which it must leave. All of it precedes any call.
 
 use super::basis::Basis;
-use super::drift::{Checker, Verdict};
-use super::inventory::{OwnSkill, own_skills};
+use super::drift::{DriftChecker, Standing};
+use super::own_skills::{OwnSkill, own_skills};
 use super::repository::Repository;
-use super::store::{Lineage, Store};
-use super::{Request, Wanted};
+use super::stored::{Lineage, Records};
+use super::{GenerateRequest, ModelRequest};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::generate::records::{Analysis, Proposal, SkillName};
 use crate::project::Project;
@@ -22,23 +22,23 @@ pub struct Chooser<'a> {
     pub project: &'a Project,
     pub repository: &'a Repository<'a>,
     pub basis: &'a Basis,
-    pub request: &'a Request,
+    pub request: &'a ModelRequest,
 }
 
 impl Chooser<'_> {
-    pub fn choose(&self, wanted: &Wanted) -> Result<Chosen> {
-        let checker = Checker::new(self.project, self.repository);
+    pub fn choose(&self, wanted: &GenerateRequest) -> Result<Chosen> {
+        let checker = DriftChecker::new(self.project, self.repository);
         let skills = own_skills(self.project, self.repository)?;
         let mut chosen = Chosen::default();
         for proposal in self.candidates(wanted, &skills)? {
             let (name, file) = (&proposal.name, proposal.name.skill_file());
-            let lineage = Store(self.project).lineage(name)?;
+            let lineage = Records(self.project).lineage(name)?;
             let is_due = if wanted.stale {
                 let own = skills.iter().find(|skill| skill.file == file);
                 match own.map(|skill| checker.check(skill)).transpose()?.map(|found| found.verdict)
                 {
-                    None | Some(Verdict::Unchecked) => continue,
-                    Some(verdict) => verdict == Verdict::Stale,
+                    None | Some(Standing::Unchecked) => continue,
+                    Some(verdict) => verdict == Standing::Stale,
                 }
             } else {
                 !wanted.skills.is_empty() || !self.is_up_to_date(&lineage)
@@ -62,8 +62,8 @@ impl Chooser<'_> {
     }
 
     /// A skill that the newest analysis no longer proposes can still be renewed, from its record.
-    fn candidates(&self, wanted: &Wanted, skills: &[OwnSkill]) -> Result<Vec<Proposal>> {
-        let (store, mut all) = (Store(self.project), self.basis.proposals.clone());
+    fn candidates(&self, wanted: &GenerateRequest, skills: &[OwnSkill]) -> Result<Vec<Proposal>> {
+        let (store, mut all) = (Records(self.project), self.basis.proposals.clone());
         if wanted.skills.is_empty() && !wanted.stale {
             return Ok(all);
         }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::inventory::OwnSkill;
+use super::own_skills::OwnSkill;
 use super::repository::Repository;
-use super::store::Store;
+use super::stored::Records;
 use crate::diagnostic::Result;
-use crate::generate::citations::{Paths, Target};
+use crate::generate::citations::{Cited, Paths};
 use crate::generate::records::Generation;
 use crate::limits;
 use crate::project::Project;
@@ -18,7 +18,7 @@ use crate::tree::RelPath;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Standing {
     Fresh,
     Stale,
     Unchecked,
@@ -37,7 +37,7 @@ pub enum Reason {
 pub struct Freshness {
     pub name: String,
     pub path: RelPath,
-    pub verdict: Verdict,
+    pub verdict: Standing,
     pub reason: Option<Reason>,
     /// Whether it is just as `generate` wrote it.
     pub generated: bool,
@@ -58,14 +58,14 @@ pub struct Drift {
     pub long_gone: BTreeSet<RelPath>,
 }
 
-pub struct Checker<'a> {
+pub struct DriftChecker<'a> {
     project: &'a Project,
     repository: &'a Repository<'a>,
     /// The project's files as they are now.
     listed: OnceCell<BTreeSet<RelPath>>,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> DriftChecker<'a> {
     pub fn new(project: &'a Project, repository: &'a Repository<'a>) -> Self {
         Self { project, repository, listed: OnceCell::new() }
     }
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
     /// record serves only where git has no answer.
     pub fn check(&self, skill: &OwnSkill) -> Result<Freshness> {
         let lineage =
-            skill.record_name().map(|name| Store(self.project).lineage(&name)).transpose()?;
+            skill.record_name().map(|name| Records(self.project).lineage(&name)).transpose()?;
         let current = lineage.as_ref().and_then(|lineage| lineage.current());
         let last = lineage.as_ref().and_then(|lineage| lineage.generations.last());
         let bytes = self.project.read(&skill.file, limits::MARKDOWN_BYTES)?.unwrap_or_default();
@@ -86,12 +86,12 @@ impl<'a> Checker<'a> {
                 .or_else(|reason| last.map(|last| self.by_record(last)).ok_or(reason)),
         };
         let (verdict, reason) = match &outcome {
-            Err(reason) => (Verdict::Unchecked, Some(*reason)),
+            Err(reason) => (Standing::Unchecked, Some(*reason)),
             Ok(drift) if !drift.changed.is_empty() || !drift.gone.is_empty() => {
-                (Verdict::Stale, None)
+                (Standing::Stale, None)
             }
-            Ok(Drift { sources: 0, .. }) => (Verdict::Unchecked, Some(Reason::NothingCited)),
-            Ok(_) => (Verdict::Fresh, None),
+            Ok(Drift { sources: 0, .. }) => (Standing::Unchecked, Some(Reason::NothingCited)),
+            Ok(_) => (Standing::Fresh, None),
         };
         let drift = outcome.unwrap_or_default();
         let cited =
@@ -131,14 +131,13 @@ impl<'a> Checker<'a> {
         for citation in paths.cited_in(text, &own_folder) {
             match citation.target {
                 // Its own files and other skills are not the code that it describes.
-                Target::File(path) | Target::Folder(path)
-                    if path.is_within(own_folder.parent()) => {}
-                Target::File(path) => drop(files.insert(path)),
-                Target::Folder(path) => drop(folders.insert(path)),
-                Target::Missing => {
+                Cited::File(path) | Cited::Folder(path) if path.is_within(own_folder.parent()) => {}
+                Cited::File(path) => drop(files.insert(path)),
+                Cited::Folder(path) => drop(folders.insert(path)),
+                Cited::Missing => {
                     long_gone.extend(RelPath::parse(citation.path.trim_start_matches("../")).ok())
                 }
-                Target::Several => {}
+                Cited::Several => {}
             }
         }
         let recorded = last.iter().flat_map(|last| last.sources.keys());

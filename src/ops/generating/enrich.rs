@@ -3,7 +3,7 @@
 use super::no_model;
 use crate::diagnostic::Result;
 use crate::generate::prompts::enrichment::enrich;
-use crate::model::{Choice, Model};
+use crate::model::{Model, ModelChoice};
 use crate::progress::Progress;
 use crate::search::Enrichment;
 
@@ -12,7 +12,10 @@ type Enricher<'a> = Box<dyn Fn(&str, &str, &str) -> Result<Enrichment> + 'a>;
 
 /// `None` without the flag itself: a model in the environment is there for `generate`, and must
 /// not make `index` send anything.
-pub fn enricher<'a>(choice: &Choice, progress: &'a dyn Progress) -> Result<Option<Enricher<'a>>> {
+pub fn enricher<'a>(
+    choice: &ModelChoice,
+    progress: &'a dyn Progress,
+) -> Result<Option<Enricher<'a>>> {
     if choice.model.is_none() {
         return Ok(None);
     }

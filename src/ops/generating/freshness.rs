@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::drift::{Checker, Drift, Freshness, Reason, Verdict};
-use super::inventory::{OwnSkill, own_skills, unknown};
+use super::drift::{Drift, DriftChecker, Freshness, Reason, Standing};
+use super::own_skills::{OwnSkill, own_skills, unknown};
 use super::repository::Repository;
 use super::{command, locate};
 use crate::diagnostic::{Diagnostic, Result, Severity};
@@ -38,7 +38,7 @@ pub fn freshness(dir: Option<&Path>, names: &[String], strict: bool) -> Result<F
     }
     own.retain(|skill| names.is_empty() || names.iter().any(|name| skill.is_called(name)));
 
-    let checker = Checker::new(&project, &repository);
+    let checker = DriftChecker::new(&project, &repository);
     let skills = own.iter().map(|skill| checker.check(skill)).collect::<Result<Vec<_>>>()?;
     let diagnostics = skills.iter().flat_map(|skill| findings(skill, dir, strict)).collect();
     Ok(FreshnessReport { root: project.root.clone(), skills, diagnostics })
@@ -52,7 +52,7 @@ fn findings(skill: &Freshness, dir: Option<&Path>, strict: bool) -> Vec<Diagnost
             format!("it cites what was deleted before its last commit: {paths}"),
         )
     });
-    let stale = (skill.verdict == Verdict::Stale).then(|| stale(skill, dir));
+    let stale = (skill.verdict == Standing::Stale).then(|| stale(skill, dir));
     let findings = [stale, skill.reason.map(|reason| unchecked(reason, strict)), long_gone];
     let place = |finding: Diagnostic| Diagnostic {
         skill: Some(skill.name.clone()),

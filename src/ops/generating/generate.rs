@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::basis::Basis;
 use super::choose::Chooser;
+use super::drafting::Drafting;
 use super::repository::Repository;
-use super::steps::Steps;
-use super::store::Store;
+use super::stored::Records;
 use super::writer::Writer;
-use super::{Fit, Request, Unsent, locate, no_model};
+use super::{Fit, ModelRequest, Unsent, locate, no_model};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
 use crate::generate::citations::Paths;
@@ -20,7 +20,7 @@ use crate::project::{Author, Project};
 use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
-pub struct Wanted {
+pub struct GenerateRequest {
     /// With none, every proposed skill that is not up to date.
     pub skills: Vec<String>,
     /// Only those that are stale.
@@ -33,7 +33,7 @@ pub struct GenerateReport {
     pub written: Vec<Written>,
     pub up_to_date: Vec<SkillName>,
     /// What a dry run would write.
-    pub planned: Vec<Planned>,
+    pub planned: Vec<DueSkill>,
     /// The command that installs what was written.
     #[serde(skip)]
     pub install: String,
@@ -50,7 +50,7 @@ pub struct Written {
 }
 
 #[derive(Serialize)]
-pub struct Planned {
+pub struct DueSkill {
     pub skill: SkillName,
     pub files: Vec<RelPath>,
     pub fit: Fit,
@@ -58,13 +58,13 @@ pub struct Planned {
 }
 
 pub fn generate(
-    request: &Request,
-    wanted: &Wanted,
+    request: &ModelRequest,
+    wanted: &GenerateRequest,
     progress: &dyn Progress,
 ) -> Result<GenerateReport> {
     let project = locate(request.dir.as_deref())?;
     let repository = Repository::open(&project)?;
-    let basis = Basis::read(Store(&project), request)?;
+    let basis = Basis::read(Records(&project), request)?;
     let author = (!request.dry_run).then(|| Author::begin(&project)).transpose()?;
     let chooser = Chooser { project: &project, repository: &repository, basis: &basis, request };
     let chosen = chooser.choose(wanted)?;
@@ -77,21 +77,21 @@ pub fn generate(
     }
 
     let shared = basis.material(request.budget)?;
-    let selection = request.selection()?;
+    let settings = request.settings()?;
     let max_output =
-        selection.as_ref().map_or(request.model.max_output(), |chosen| chosen.max_output);
+        settings.as_ref().map_or(request.model.max_output(), |chosen| chosen.max_output);
     let read = |path: &RelPath| repository.text(path);
     let codebase = Codebase { files: &basis.analysis.snapshot.files, read: &read };
     let briefs = chosen.due.iter().map(|due| Brief::new(due, shared.clone(), codebase, max_output));
     let Some(author) = &author else {
-        report.planned = briefs.map(|brief| Planned::from(&brief)).collect();
+        report.planned = briefs.map(|brief| DueSkill::from(&brief)).collect();
         return Ok(report);
     };
 
-    let model = Model::open(&selection.ok_or_else(no_model)?)?;
-    let steps = Steps { model: &model, threshold: wanted.threshold, progress };
+    let model = Model::open(&settings.ok_or_else(no_model)?)?;
+    let drafting = Drafting { model: &model, threshold: wanted.threshold, progress };
     let paths = Paths::new(codebase.files.keys());
-    let writer = Writer { store: Store(&project), author, basis: &basis, steps, paths };
+    let writer = Writer { store: Records(&project), author, basis: &basis, drafting, paths };
     for brief in briefs {
         report.add(&writer, &brief)?;
     }
@@ -126,7 +126,7 @@ impl GenerateReport {
     }
 }
 
-impl From<&Brief<'_>> for Planned {
+impl From<&Brief<'_>> for DueSkill {
     fn from(brief: &Brief<'_>) -> Self {
         Self {
             skill: brief.proposal.name.clone(),

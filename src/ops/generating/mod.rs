@@ -4,17 +4,17 @@ mod analyze;
 mod basis;
 mod checks;
 mod choose;
+mod drafting;
 mod drift;
 mod enrich;
 mod freshness;
 mod generate;
 mod git;
-mod inventory;
+mod own_skills;
 mod reader;
 mod repository;
 mod request;
-mod steps;
-mod store;
+mod stored;
 mod trace;
 mod writer;
 
@@ -23,11 +23,11 @@ use std::path::Path;
 use serde::Serialize;
 
 pub use analyze::{AnalyzeReport, analyze};
-pub use drift::Verdict;
+pub use drift::Standing;
 pub use enrich::enricher;
 pub use freshness::{FreshnessReport, freshness};
-pub use generate::{GenerateReport, Wanted, generate};
-pub use request::Request;
+pub use generate::{GenerateReport, GenerateRequest, generate};
+pub use request::ModelRequest;
 pub use trace::{Trace, trace};
 
 use crate::config::SKILLS_SOURCE;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::inventory::{OwnSkill, own_skills};
+use super::own_skills::{OwnSkill, own_skills};
 use super::repository::Repository;
-use super::store::Store;
+use super::stored::Records;
 use crate::config::SKILLS_SOURCE;
 use crate::diagnostic::Result;
 use crate::generate::Codebase;
@@ -34,7 +34,7 @@ impl Reader<'_> {
     ) -> Result<(Reading, bool)> {
         let Self { model, progress, .. } = *self;
         let (budget, max_output) = (material.budget, model.max_output);
-        let store = Store(self.project);
+        let store = Records(self.project);
         let (generated, taken) = self.skill_names()?;
         let existing = store.constitution()?;
 
@@ -64,7 +64,7 @@ impl Reader<'_> {
 
     /// Those of the generated skills, and those of the skills and groups that the team wrote.
     fn skill_names(&self) -> Result<(Vec<String>, Vec<String>)> {
-        let generated = Store(self.project).generated()?;
+        let generated = Records(self.project).generated()?;
         let generated: Vec<String> = generated.iter().map(ToString::to_string).collect();
         let own = own_skills(self.project, self.repository)?;
         let groups =

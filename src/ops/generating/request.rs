@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use super::command;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::budget::DEFAULT_BUDGET;
-use crate::model::{Choice, Selection, how_to_choose};
+use crate::model::{ModelChoice, ModelSettings, how_to_choose};
 use crate::text::words::shell_quote;
 
-pub struct Request {
+pub struct ModelRequest {
     pub dir: Option<PathBuf>,
-    pub model: Choice,
+    pub model: ModelChoice,
     /// How many tokens of a prompt may be about the project.
     pub budget: usize,
     pub dry_run: bool,
 }
 
-impl Request {
-    pub(super) fn selection(&self) -> Result<Option<Selection>> {
-        Ok(self.model.select()?.map(Selection::with_budget))
+impl ModelRequest {
+    pub(super) fn settings(&self) -> Result<Option<ModelSettings>> {
+        Ok(self.model.select()?.map(ModelSettings::with_budget))
     }
 
     /// Points to `analyze` as the cure of `problem`. It cures nothing without a model.
@@ -28,14 +28,14 @@ impl Request {
         if self.model.base_url.as_ref().is_some_and(|url| url.contains(['@', '?'])) {
             return problem.help(format!("run `{analyze}` with the same model and base URL"));
         }
-        match self.selection() {
+        match self.settings() {
             Ok(Some(_)) => problem.fix(analyze + &self.model_flags()),
             _ => problem.help(format!("run `{analyze}` and {}", how_to_choose())),
         }
     }
 
     fn model_flags(&self) -> String {
-        let Choice { model, base_url, timeout, max_output } = self.model.clone();
+        let ModelChoice { model, base_url, timeout, max_output } = self.model.clone();
         let flags = [
             ("model", model),
             ("base-url", base_url),

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::inventory::{OwnSkill, own_skills, unknown};
 use super::locate;
+use super::own_skills::{OwnSkill, own_skills, unknown};
 use super::repository::Repository;
-use super::store::Store;
+use super::stored::Records;
 use crate::diagnostic::Result;
 use crate::generate::records::{Generation, SkillName};
 use crate::tree::RelPath;
@@ -26,7 +26,7 @@ pub struct Trace {
 /// Fails with `unknown-skill` when the project has neither the source of `skill` nor records of it.
 pub fn trace(dir: Option<&Path>, skill: &str) -> Result<Trace> {
     let project = locate(dir)?;
-    let store = Store(&project);
+    let store = Records(&project);
     let (skills, generated) =
         (own_skills(&project, &Repository::open(&project)?)?, store.generated()?);
     let own = skills.iter().find(|own| own.is_called(skill));

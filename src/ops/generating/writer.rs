@@ -3,9 +3,9 @@
 use super::basis::Basis;
 use super::checks;
 use super::choose::edited;
+use super::drafting::{Best, Drafting};
 use super::generate::Written;
-use super::steps::{Best, Steps};
-use super::store::Store;
+use super::stored::Records;
 use super::{Fit, now};
 use crate::diagnostic::{Diagnostic, Result, any_error};
 use crate::generate::citations::Paths;
@@ -18,10 +18,10 @@ use crate::text::words::count;
 use crate::tree::Digest;
 
 pub struct Writer<'a> {
-    pub store: Store<'a>,
+    pub store: Records<'a>,
     pub author: &'a Author<'a>,
     pub basis: &'a Basis,
-    pub steps: Steps<'a>,
+    pub drafting: Drafting<'a>,
     pub paths: Paths<'a>,
 }
 
@@ -33,7 +33,7 @@ impl Writer<'_> {
         problems: &mut Vec<Diagnostic>,
     ) -> Result<Option<Written>> {
         let (name, path) = (&brief.proposal.name, brief.proposal.name.skill_file());
-        let best = self.steps.run(brief, problems)?;
+        let best = self.drafting.run(brief, problems)?;
         let (text, evidence) = finish(brief.proposal, &best.draft, &self.paths);
         problems.extend(removal(&evidence));
         let Some(text) = text else {
@@ -50,7 +50,7 @@ impl Writer<'_> {
         if any_error(problems) {
             return Ok(None);
         }
-        let (score, threshold) = (best.review.score, self.steps.threshold);
+        let (score, threshold) = (best.review.score, self.drafting.threshold);
         problems.extend((score < threshold).then(|| {
             Diagnostic::warning(
                 "low-score",
@@ -86,7 +86,7 @@ impl Writer<'_> {
             snapshot: analysis.snapshot.digest(),
             commit: analysis.snapshot.commit.clone(),
             constitution: self.basis.constitution_digest(),
-            model: self.steps.model.name.clone(),
+            model: self.drafting.model.name.clone(),
             prompt_hash: brief.write().hash(),
             review: best.review,
             rejected_review: best.rejected_review,

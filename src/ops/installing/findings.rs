@@ -4,7 +4,7 @@ use super::load::Loaded;
 use super::{Run, diff};
 use crate::config::SKILLS_SOURCE;
 use crate::diagnostic::Diagnostic;
-use crate::lock::{Lock, Skill, Stamp};
+use crate::lock::{Lock, LockedSkill, Stamp};
 use crate::project::Disk;
 use crate::reconcile::{Actual, Comparison, Difference, Verdict};
 use crate::skill::SKILL_FILE;
@@ -88,14 +88,14 @@ impl Describer<'_> {
         })
     }
 
-    fn skill_at(&self, path: &RelPath) -> Option<&Skill> {
+    fn skill_at(&self, path: &RelPath) -> Option<&LockedSkill> {
         self.next.skill_at(path).or_else(|| self.run.history.skill_at(path))
     }
 
     fn cause(
         &self,
         difference: &Difference,
-        skill: Option<&Skill>,
+        skill: Option<&LockedSkill>,
     ) -> (&'static str, &'static str) {
         let Difference { path, verdict, wanted, actual, is_claimed, .. } = difference;
 
@@ -141,7 +141,7 @@ impl Describer<'_> {
         }
     }
 
-    fn how_to_keep(&self, difference: &Difference, skill: Option<&Skill>) -> String {
+    fn how_to_keep(&self, difference: &Difference, skill: Option<&LockedSkill>) -> String {
         let skills = self.loaded.settings.skills();
         let overridable = skill
             .filter(|skill| {

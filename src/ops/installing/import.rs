@@ -10,7 +10,7 @@ use crate::agents::{self, Scope};
 use crate::config::{Mode, SKILLS_REGISTRY, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Stamp;
-use crate::lock::npm_skills::{self, Entry};
+use crate::lock::npm_skills::{self, NpmSkill};
 use crate::plan::Desired;
 use crate::plan::discover::slug;
 use crate::progress::Progress;
@@ -29,7 +29,7 @@ pub fn import(options: &Options, progress: &dyn Progress) -> Result<Report> {
         .ok_or_else(|| nothing("the npm `skills` tool has left no lock here"))?;
     let entries = npm_skills::parse(&bytes, &shown)?;
 
-    let mut by_source: BTreeMap<String, Vec<(&String, &Entry)>> = BTreeMap::new();
+    let mut by_source: BTreeMap<String, Vec<(&String, &NpmSkill)>> = BTreeMap::new();
     for (name, entry) in &entries {
         by_source.entry(entry.source()).or_default().push((name, entry));
     }
@@ -103,7 +103,7 @@ impl Run<'_> {
     fn import_source(
         &mut self,
         source: &str,
-        entries: &[(&String, &Entry)],
+        entries: &[(&String, &NpmSkill)],
     ) -> Result<Vec<String>> {
         let spec = Spec::parse(source, &self.project.root)?;
         // Each ref of a repository is a collection of its own.

@@ -7,7 +7,7 @@ use super::{Run, kb};
 use crate::agents::Scope;
 use crate::config::{Behavior, KB, Layer, Mode, Registry, SKILLS_REGISTRY, Settings, Target};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::{History, LockedSource, Skill};
+use crate::lock::{History, LockedSkill, LockedSource};
 use crate::paths;
 use crate::plan::{Inputs, LoadedCollection};
 use crate::skill::is_skill_file;
@@ -224,7 +224,7 @@ impl Run<'_> {
     }
 
     /// False for a skill that the project's own `.skills` added to a knowledge base.
-    fn came_from_kb(&self, skill: &Skill, loaded: &Loaded) -> bool {
+    fn came_from_kb(&self, skill: &LockedSkill, loaded: &Loaded) -> bool {
         loaded.kb_is_project || !self.project.has(&skill.path)
     }
 

@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::lock::Lock;
 use crate::paths;
 use crate::plan::Desired;
-use crate::project::{self, Commit, Disk, Write};
+use crate::project::{self, Changes, Disk, Write};
 use crate::reconcile::Comparison;
 use crate::tree::{File, RelPath};
 
@@ -77,7 +77,7 @@ impl Run<'_> {
         let (lock, lock_path) = (as_file(outcome.lock), RelPath::new(own::LOCK));
         let config = self.configs.changed_bytes().map(|bytes| File::new(bytes, false));
         let write = |path, file| own_file_write(path, Some(file), disk);
-        let commit = Commit {
+        let changes = Changes {
             record: Some(record.map_or_else(|| lock.clone(), as_file)),
             inherited: inherited.map(as_file),
             config: config.map(|config| write(&self.configs.path, config)).transpose()?,
@@ -85,6 +85,6 @@ impl Run<'_> {
             vacated: &outcome.comparison.vacated,
             lock: changes_lock.then(|| write(&lock_path, lock)).transpose()?,
         };
-        project::apply(disk, &self.guard, &commit)
+        project::apply(disk, &self.guard, &changes)
     }
 }

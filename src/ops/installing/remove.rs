@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Options, Report, Run, selection, sync};
 use crate::config::{KB, Setting};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::{Skill, find_skill};
+use crate::lock::{LockedSkill, find_skill};
 
 use crate::progress::Progress;
 use crate::text::words::{shell_quote, suggest};
@@ -13,7 +13,7 @@ use crate::text::words::{shell_quote, suggest};
 pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> Result<Report> {
     let mut run = Run::to_write(options, progress)?;
     run.is_removing = true;
-    let mut skills: Vec<Skill> = run
+    let mut skills: Vec<LockedSkill> = run
         .history
         .locks()
         .next()
@@ -66,7 +66,7 @@ impl Run<'_> {
         }
     }
 
-    fn remove_skill(&mut self, skill: &Skill, remaining: &[Skill]) -> Result<()> {
+    fn remove_skill(&mut self, skill: &LockedSkill, remaining: &[LockedSkill]) -> Result<()> {
         let Some(name) = &skill.collection else { return self.exclude_from_kb(skill) };
         let Some(old) = self.configs.settings()?.collections.remove(name) else { return Ok(()) };
         if !remaining.iter().any(|other| other.collection == skill.collection) {
@@ -78,7 +78,7 @@ impl Run<'_> {
     }
 
     /// An `exclude` replaces the knowledge base's own list, so that list is carried along.
-    fn exclude_from_kb(&mut self, skill: &Skill) -> Result<()> {
+    fn exclude_from_kb(&mut self, skill: &LockedSkill) -> Result<()> {
         let warnings = self.diagnostics.len();
         let loaded = self.load()?;
         self.diagnostics.truncate(warnings);

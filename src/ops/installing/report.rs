@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, any_error};
-use crate::lock::{Former, History, Lock, LockedSource, Skill};
+use crate::lock::{Former, History, Lock, LockedSkill, LockedSource};
 use crate::plan::Desired;
 use crate::text::Lines;
 use crate::tree::{PathMap, RelPath};
@@ -127,10 +127,10 @@ pub fn skill_changes<'a>(
         lock.left.holds(folder) && !history.shared().any(|old| old.left.holds(folder))
     };
     // A skill that only the lock had, as in a fresh clone, was not there to be renamed or removed.
-    let is_gone = |(folder, _): &(&RelPath, &Skill)| {
+    let is_gone = |(folder, _): &(&RelPath, &LockedSkill)| {
         !lock.skills.contains_key(*folder) && (touched.contains(folder.as_str()) || is_kept(folder))
     };
-    let mut gone: Vec<&Skill> = history
+    let mut gone: Vec<&LockedSkill> = history
         .locks()
         .flat_map(|old| &old.skills)
         .filter(is_gone)
@@ -144,7 +144,7 @@ pub fn skill_changes<'a>(
         .values()
         .map(|skill| ((&skill.collection, &skill.path), skill.name.as_str()))
         .collect();
-    let successor = |old: &Skill| match lock.former.get(&old.name) {
+    let successor = |old: &LockedSkill| match lock.former.get(&old.name) {
         Some(Former::Now(name)) => Some(name.as_str()),
         _ => by_origin.get(&(&old.collection, &old.path)).copied(),
     };

@@ -5,7 +5,7 @@ use globset::{Glob, GlobSet};
 use super::Addition;
 use crate::config::Collection;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lock::Skill;
+use crate::lock::LockedSkill;
 use crate::plan::discover::{FoundSkill, slug};
 use crate::skill::{SKILL_FILE, is_skill_file};
 use crate::text::words::suggest;
@@ -123,7 +123,7 @@ pub fn widen(
 }
 
 /// Takes one installed skill out of `collection`, which has others.
-pub fn narrow(collection: &mut Collection, skill: &Skill) {
+pub fn narrow(collection: &mut Collection, skill: &LockedSkill) {
     if collection.skills.is_empty() || collection.skills.iter().any(|word| word == ALL_SKILLS) {
         collection.exclude.push(exclusion_of(&skill.path));
     }

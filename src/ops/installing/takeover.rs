@@ -10,7 +10,7 @@ use crate::config::{Registry, Settings, own};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::limits;
 use crate::lock::name_map::{self, NameMap};
-use crate::lock::{History, Lock, Skill, Stamp};
+use crate::lock::{History, Lock, LockedSkill, Stamp};
 use crate::plan::{self, Desired, Inputs, Role};
 use crate::project::{Disk, Project};
 use crate::reconcile::{Actual, Observer};
@@ -104,7 +104,7 @@ impl Takeover {
                 .filter(|skill| skill.short == short)
                 .max_by_key(|skill| skill.name == name);
             let path = twin.map_or_else(|| registry.source.join(&below), |twin| twin.path.clone());
-            inherited.skills.entry(registry.canonical().path.join(below)).or_insert(Skill {
+            inherited.skills.entry(registry.canonical().path.join(below)).or_insert(LockedSkill {
                 name,
                 short,
                 path,

@@ -10,7 +10,7 @@ use crate::lock::Lock;
 use crate::paths;
 use crate::plan::Desired;
 use crate::progress::Progress;
-use crate::project::{self, Commit, Disk, Write};
+use crate::project::{self, Changes, Disk, Write};
 use crate::reconcile::{self, Actual, Comparison, LinkPolicy, Observer, Retention, Rules, Verdict};
 use crate::tree::RelPath;
 
@@ -81,7 +81,7 @@ pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
     };
     if !options.dry_run {
         let lock = Some(own_file_write(&RelPath::new(own::LOCK), None, &disk)?);
-        let commit = Commit {
+        let changes = Changes {
             record: None,
             inherited: None,
             config: None,
@@ -90,7 +90,7 @@ pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
             lock,
         };
         report.backup =
-            project::apply(&disk, &run.guard, &commit)?.map(|folder| run.project.show(&folder));
+            project::apply(&disk, &run.guard, &changes)?.map(|folder| run.project.show(&folder));
     }
     Ok(report)
 }

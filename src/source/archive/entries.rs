@@ -1,4 +1,4 @@
-//! From the entries of any archive to an index: names checked, limits held, wrapper dropped.
+//! From the entries of any archive to an inventory: names checked, limits held, wrapper dropped.
 
 use std::io::Read;
 
@@ -7,8 +7,8 @@ use crate::config::{SKILLS_SOURCE, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits;
 use crate::skill::is_skill_file;
-use crate::source::index::{Index, Item};
 use crate::source::intake::{check_count, check_listing, check_unpacked, past_limit};
+use crate::source::inventory::{Inventory, Item};
 use crate::source::store::{DANGLING, Node, SPECIAL, is_litter};
 use crate::tree::RelPath;
 
@@ -30,7 +30,7 @@ impl Kind {
 }
 
 pub struct Entries {
-    index: Index<Packed>,
+    inventory: Inventory<Packed>,
     count: usize,
     listed: u64,
     unpacked: u64,
@@ -38,7 +38,7 @@ pub struct Entries {
 
 impl Entries {
     pub fn new() -> Self {
-        Self { index: Index::new(), count: 0, listed: 0, unpacked: 0 }
+        Self { inventory: Inventory::new(), count: 0, listed: 0, unpacked: 0 }
     }
 
     pub fn add(&mut self, name: &[u8], size: u64, kind: Kind) -> Result<()> {
@@ -59,21 +59,21 @@ impl Entries {
             Kind::Link(target) if target.len() as u64 > limits::LINK_BYTES => Item::Other(DANGLING),
             Kind::Link(target) => Item::Other(Node::Link(target)),
             Kind::HardLink(target) => {
-                let earlier = self.index.0.get(&*String::from_utf8_lossy(&normal(&target)?));
+                let earlier = self.inventory.0.get(&*String::from_utf8_lossy(&normal(&target)?));
                 earlier.cloned().unwrap_or(Item::Other(DANGLING))
             }
             Kind::Special => Item::Other(SPECIAL),
         };
-        self.index.insert(&name, item);
+        self.inventory.insert(&name, item);
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Index<Packed>> {
-        let entries = &self.index.0;
+    pub fn finish(self) -> Result<Inventory<Packed>> {
+        let entries = &self.inventory.0;
         let clash = entries.keys().flat_map(RelPath::folders).find(|it| entries.contains_key(*it));
         match clash {
             Some(both) => Err(refusal(format!("`{both}` is a folder and also a file or a link"))),
-            None => Ok(self.index),
+            None => Ok(self.inventory),
         }
     }
 }
@@ -100,8 +100,8 @@ pub fn refusal(cause: String) -> Error {
 }
 
 /// Makes the one folder that holds everything the root, unless its name means something.
-pub fn strip_wrapper(index: &mut Index<Packed>) {
-    let paths = index.0.keys().filter(|path| !path.segments().any(is_litter));
+pub fn strip_wrapper(inventory: &mut Inventory<Packed>) {
+    let paths = inventory.0.keys().filter(|path| !path.segments().any(is_litter));
     let Some(top) = paths.clone().find_map(|path| path.segments().next()).map(RelPath::new) else {
         return;
     };
@@ -110,6 +110,6 @@ pub fn strip_wrapper(index: &mut Index<Packed>) {
     let is_one_skill = matches!(skills[..], [only] if only.parent() == top);
     if holds_all && !is_one_skill && ![SKILLS_SOURCE, own::FOLDER].contains(&top.as_str()) {
         let inside = |(path, item): (RelPath, _)| Some((RelPath::new(path.below(&top)?), item));
-        index.0 = std::mem::take(&mut index.0).into_iter().filter_map(inside).collect();
+        inventory.0 = std::mem::take(&mut inventory.0).into_iter().filter_map(inside).collect();
     }
 }

@@ -10,8 +10,8 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::index::{Index, Item};
 use super::intake;
+use super::inventory::{Inventory, Item};
 use super::store::{Node, Store};
 use crate::diagnostic::{Diagnostic, Error, IoContext, Result};
 use crate::package::{self, MANIFEST};
@@ -58,13 +58,13 @@ pub struct Archive {
     name: String,
     file: Mutex<fs::File>,
     format: Format,
-    index: Index<Packed>,
+    inventory: Inventory<Packed>,
 }
 
 impl Archive {
     pub fn open(path: &Path, name: &str) -> Result<Self> {
         let mut archive = Self::open_as_packed(path, name)?;
-        entries::strip_wrapper(&mut archive.index);
+        entries::strip_wrapper(&mut archive.inventory);
         Ok(archive)
     }
 
@@ -80,14 +80,15 @@ impl Archive {
             Format::Zip => zip::list(&file, &mut entries),
             Format::Tar { gzipped } => tar::list(&file, gzipped, &mut entries),
         };
-        let index = listed.and_then(|()| entries.finish()).map_err(|error| blame(error, name))?;
-        Ok(Self { name: name.to_owned(), file: Mutex::new(file), format, index })
+        let inventory =
+            listed.and_then(|()| entries.finish()).map_err(|error| blame(error, name))?;
+        Ok(Self { name: name.to_owned(), file: Mutex::new(file), format, inventory })
     }
 
     /// Everything as it was packed, litter included. A link is a file that holds its target.
     pub fn contents(&self) -> Result<Tree> {
         let (mut tree, mut paths) = (Tree::new(), Vec::new());
-        for (path, item) in &self.index.0 {
+        for (path, item) in &self.inventory.0 {
             match item {
                 Item::File(_) => paths.push(path),
                 Item::Other(Node::Link(target)) => {
@@ -120,15 +121,15 @@ impl Archive {
 
 impl Store for Archive {
     fn node(&self, path: &RelPath) -> Result<Option<Node>> {
-        Ok(self.index.node(path))
+        Ok(self.inventory.node(path))
     }
 
     fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
-        Ok(self.index.walk(folder))
+        Ok(self.inventory.walk(folder))
     }
 
     fn read(&self, paths: &[&RelPath]) -> Result<Vec<File>> {
-        let wanted = self.index.files(paths);
+        let wanted = self.inventory.files(paths);
         intake::admit(wanted.iter().map(|(path, packed)| (*path, packed.size)))?;
         let by_position: BTreeMap<usize, _> =
             wanted.iter().map(|(path, packed)| (packed.position, (*path, *packed))).collect();

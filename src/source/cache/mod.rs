@@ -32,14 +32,14 @@ pub struct Cache {
 }
 
 /// Cached content. `prune` leaves it alone while this value lives.
-pub struct Entry {
+pub struct Cached {
     pub data: PathBuf,
     _in_use: fs::File,
 }
 
 /// An entry in the making. It is removed unless it is kept.
 pub struct Staged {
-    pub entry: Entry,
+    pub entry: Cached,
     folder: TempDir,
 }
 
@@ -49,8 +49,8 @@ impl Cache {
         Ok(Self { root: paths::user_cache()?, network })
     }
 
-    pub(super) fn find(&self, pin: &Pin) -> Option<Entry> {
-        let entry = Entry::hold(&self.folder(pin)).ok()?;
+    pub(super) fn find(&self, pin: &Pin) -> Option<Cached> {
+        let entry = Cached::hold(&self.folder(pin)).ok()?;
         if self.network == Network::Allowed {
             // At worst the entry is pruned early.
             let label = fs::File::options().append(true).open(entry.data.with_file_name(LABEL));
@@ -71,10 +71,10 @@ impl Cache {
         let folder = self.scratch()?;
         let label = folder.path().join(LABEL);
         fs::write(&label, source).cannot("write", &label)?;
-        Ok(Staged { entry: Entry::hold(folder.path()).cannot("lock", &label)?, folder })
+        Ok(Staged { entry: Cached::hold(folder.path()).cannot("lock", &label)?, folder })
     }
 
-    pub(super) fn keep(&self, staged: Staged, pin: &Pin) -> Result<Entry> {
+    pub(super) fn keep(&self, staged: Staged, pin: &Pin) -> Result<Cached> {
         self.make(CONTENT)?;
         let folder = self.folder(pin);
         // Windows renames no folder with an open file.
@@ -85,7 +85,7 @@ impl Cache {
             self.remove(&folder)?;
             rename().cannot("create", &folder)?;
         }
-        Entry::hold(&folder).cannot("read", &folder)
+        Cached::hold(&folder).cannot("read", &folder)
     }
 
     /// What `source` gave when it was last asked for its newest content.
@@ -127,7 +127,7 @@ impl Cache {
     }
 }
 
-impl Entry {
+impl Cached {
     fn hold(folder: &Path) -> std::io::Result<Self> {
         let label = fs::File::open(folder.join(LABEL))?;
         // Some network file systems have no locks, and only `prune` needs this one.

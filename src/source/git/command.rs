@@ -49,7 +49,7 @@ const CREDENTIAL_HELPER: &str =
     r#"!printf 'username=%s\npassword=%s\n' "$SKILLCTL_GIT_USER" "$SKILLCTL_GIT_PASSWORD" #"#;
 
 /// What git said when it failed, or why it could not run.
-pub type Outcome<T> = Result<T, String>;
+pub type GitResult<T> = Result<T, String>;
 
 pub struct Git(Command);
 
@@ -100,7 +100,7 @@ impl Git {
         self
     }
 
-    pub fn run(self, arguments: &[&str], input: &str) -> Outcome<String> {
+    pub fn run(self, arguments: &[&str], input: &str) -> GitResult<String> {
         self.stream(arguments, input, |output| {
             let mut bytes = Vec::new();
             output.read_to_end(&mut bytes)?;
@@ -114,7 +114,7 @@ impl Git {
         arguments: &[&str],
         input: &str,
         read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
-    ) -> Outcome<T> {
+    ) -> GitResult<T> {
         self.0.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = self.0.spawn().map_err(|cause| format!("cannot run git: {cause}"))?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());

@@ -12,7 +12,7 @@ pub use command::Git;
 use remote::Remote;
 use store::Commit;
 
-use super::cache::{Cache, Entry, not_cached};
+use super::cache::{Cache, Cached, not_cached};
 use super::spec::GitSpec;
 use super::{Fetch, Network, Pin, Source, Spec};
 use crate::diagnostic::{Diagnostic, Result};
@@ -70,7 +70,7 @@ fn fetched(
     revision: &str,
     remote: &Remote,
     cache: &Cache,
-) -> Result<Option<(Pin, Entry)>> {
+) -> Result<Option<(Pin, Cached)>> {
     let staged = cache.stage(&spec.to_string())?;
     let Some(pin) = remote.fetch_commit(&staged.entry.data, revision)? else { return Ok(None) };
     let entry = cache.keep(staged, &pin)?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::command::{Git, Outcome, REMOTE};
+use super::command::{Git, GitResult, REMOTE};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::source::spec::Address;
 use crate::source::{FETCH_FAILED, Pin};
@@ -51,7 +51,7 @@ impl Remote {
     }
 
     /// A short commit, or a server that sends only what a ref names, needs the history too.
-    fn fetch_revision(&self, repository: &Path, revision: &str, options: &[&str]) -> Outcome<()> {
+    fn fetch_revision(&self, repository: &Path, revision: &str, options: &[&str]) -> GitResult<()> {
         self.fetch(repository, &[options, &["--depth=1"]].concat(), revision).or_else(|_| {
             let is_shallow = repository.join("shallow").exists();
             let options = [options, if is_shallow { &["--unshallow"] } else { &[] }].concat();
@@ -59,7 +59,7 @@ impl Remote {
         })
     }
 
-    fn fetch(&self, repository: &Path, options: &[&str], wanted: &str) -> Outcome<()> {
+    fn fetch(&self, repository: &Path, options: &[&str], wanted: &str) -> GitResult<()> {
         let arguments = [&FETCH, options, &["--stdin", REMOTE]].concat();
         Git::remote(repository, &self.0).run(&arguments, wanted).map(drop)
     }

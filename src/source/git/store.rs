@@ -6,8 +6,8 @@ use super::command::Git;
 use super::remote::Remote;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits;
-use crate::source::cache::{Entry, not_cached};
-use crate::source::index::{Index, Item};
+use crate::source::cache::{Cached, not_cached};
+use crate::source::inventory::{Inventory, Item};
 use crate::source::store::{DANGLING, Node, Store};
 use crate::source::{FETCH_FAILED, Pin, intake};
 use crate::tree::{File, RelPath};
@@ -22,33 +22,33 @@ struct Blob {
 }
 
 pub struct Commit {
-    repository: Entry,
+    repository: Cached,
     id: String,
     /// None when the network may not be used.
     remote: Option<Remote>,
-    index: Index<Blob>,
+    inventory: Inventory<Blob>,
 }
 
 impl Commit {
     /// Links count as files until [`Commit::with_links`].
-    pub fn list(repository: Entry, pin: &Pin, remote: Option<Remote>) -> Result<Self> {
-        let (id, mut index) = (pin.to_string(), Index::new());
+    pub fn list(repository: Cached, pin: &Pin, remote: Option<Remote>) -> Result<Self> {
+        let (id, mut inventory) = (pin.to_string(), Inventory::new());
         let arguments = ["ls-tree", "-r", "-z", "--full-tree", &id];
         let listed = Git::local(&repository.data).stream(&arguments, "", |output| {
             let mut output = output.take(limits::LISTING_BYTES + 1);
             for line in (&mut output).split(0) {
-                add(&mut index, &line?);
+                add(&mut inventory, &line?);
             }
             Ok(limits::LISTING_BYTES + 1 - output.limit())
         });
         intake::check_listing(listed.map_err(unreadable)?)?;
-        Ok(Self { repository, id, remote, index })
+        Ok(Self { repository, id, remote, inventory })
     }
 
     /// Reads where each link leads, which git keeps as the content of a file.
     pub fn with_links(mut self) -> Result<Self> {
         let is_link = |item: &Item<Blob>| matches!(item, Item::File(blob) if blob.is_link);
-        let links = self.index.0.iter().filter(|(_, item)| is_link(item));
+        let links = self.inventory.0.iter().filter(|(_, item)| is_link(item));
         let links: Vec<RelPath> = links.map(|(path, _)| path.clone()).collect();
         let targets = self.read(&links.iter().collect::<Vec<_>>())?;
         for (path, target) in links.into_iter().zip(targets) {
@@ -56,7 +56,7 @@ impl Commit {
                 Some(target) => Node::Link(target.to_owned()),
                 None => DANGLING,
             };
-            self.index.0.insert(path, Item::Other(node));
+            self.inventory.0.insert(path, Item::Other(node));
         }
         Ok(self)
     }
@@ -86,7 +86,7 @@ impl Commit {
 }
 
 /// `line` is `mode type id<TAB>path`.
-fn add(index: &mut Index<Blob>, line: &[u8]) {
+fn add(inventory: &mut Inventory<Blob>, line: &[u8]) {
     let Some(tab) = memchr::memchr(b'\t', line) else { return };
     let fields = String::from_utf8_lossy(&line[..tab]);
     let item = match fields.split(' ').collect::<Vec<_>>()[..] {
@@ -97,20 +97,20 @@ fn add(index: &mut Index<Blob>, line: &[u8]) {
         }),
         _ => Item::Other(Node::Unusable("a submodule")),
     };
-    index.insert(&line[tab + 1..], item);
+    inventory.insert(&line[tab + 1..], item);
 }
 
 impl Store for Commit {
     fn node(&self, path: &RelPath) -> Result<Option<Node>> {
-        Ok(self.index.node(path))
+        Ok(self.inventory.node(path))
     }
 
     fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
-        Ok(self.index.walk(folder))
+        Ok(self.inventory.walk(folder))
     }
 
     fn read(&self, paths: &[&RelPath]) -> Result<Vec<File>> {
-        let wanted = self.index.files(paths);
+        let wanted = self.inventory.files(paths);
         if wanted.is_empty() {
             return Ok(Vec::new());
         }

@@ -9,7 +9,7 @@ use std::path::Path;
 pub use published::{check_local_sidecar, check_sidecar, compare};
 
 use super::archive::Archive;
-use super::cache::{Cache, Entry};
+use super::cache::{Cache, Cached};
 use super::{Fetch, Network, Pin, Source, Spec, UNAVAILABLE};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::package;
@@ -58,7 +58,7 @@ pub fn source(spec: &Spec, path: &Path, pin: &Pin, fetch: Fetch<'_>) -> Result<S
 }
 
 /// The cached archive for `pin`. One that no longer has that content is discarded.
-pub fn cached(pin: &Pin, cache: &Cache) -> Result<Option<Entry>> {
+pub fn cached(pin: &Pin, cache: &Cache) -> Result<Option<Cached>> {
     let Some(entry) = cache.find(pin) else { return Ok(None) };
     let is_pin = |digest: Option<Digest>| digest.map(Pin::Digest).as_ref() == Some(pin);
     let as_site =

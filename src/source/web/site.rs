@@ -21,7 +21,7 @@ const OLD_INDEX: &str = ".well-known/skills/index.json";
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 
 #[derive(Deserialize)]
-struct Index {
+struct SiteIndex {
     #[serde(rename = "$schema")]
     schema: Option<String>,
     skills: Vec<Value>,
@@ -56,7 +56,9 @@ pub fn read(
     url: &Url,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Tree>> {
-    let Some((index, Index { schema, skills })) = find_index(client, url)? else { return Ok(None) };
+    let Some((index, SiteIndex { schema, skills })) = find_index(client, url)? else {
+        return Ok(None);
+    };
     let mut site = Site { client, index, tree: Tree::new(), loaded: 0, unpacked: 0 };
     if let Some(schema) = schema.as_ref().filter(|schema| *schema != SCHEMA) {
         return Err(site.invalid(format!("its `$schema` is `{schema}`; only {SCHEMA} is known")));
@@ -85,7 +87,7 @@ pub fn read(
     Ok(Some(site.tree))
 }
 
-fn find_index(client: &Client<'_>, url: &Url) -> Result<Option<(Url, Index)>> {
+fn find_index(client: &Client<'_>, url: &Url) -> Result<Option<(Url, SiteIndex)>> {
     let base = url.path().split("/.well-known/").next().unwrap_or_default().trim_end_matches('/');
     let usual = [INDEX, OLD_INDEX].map(|index| format!("{base}/{index}"));
     for path in if is_index(url) { vec![url.path().to_owned()] } else { usual.to_vec() } {

@@ -40,7 +40,7 @@ pub struct Shell {
 }
 
 #[derive(Serialize)]
-pub struct Prompt {
+pub struct ShowReport {
     pub name: String,
     pub scope: SkillScope,
     pub location: String,
@@ -52,7 +52,7 @@ pub struct Prompt {
 }
 
 #[derive(Serialize)]
-pub struct Meta {
+pub struct MetaReport {
     pub name: String,
     pub scope: SkillScope,
     pub location: String,
@@ -72,7 +72,7 @@ fn open(request: &CatalogRequest, name: &str) -> Result<(Catalog, Skill, PathBuf
     Ok((catalog, skill, file))
 }
 
-pub fn meta(request: &CatalogRequest, name: &str) -> Result<Meta> {
+pub fn meta(request: &CatalogRequest, name: &str) -> Result<MetaReport> {
     let (_, skill, file) = open(request, name)?;
     let files = match skill.home {
         Home::File(_) => Vec::new(),
@@ -80,7 +80,7 @@ pub fn meta(request: &CatalogRequest, name: &str) -> Result<Meta> {
     };
     let (frontmatter, diagnostics) =
         (skill.doc.frontmatter(), Vec::from_iter(skill.doc.yaml_problem(&file)));
-    Ok(Meta {
+    Ok(MetaReport {
         name: skill.name,
         scope: skill.scope,
         location: file.display().to_string(),
@@ -96,7 +96,7 @@ pub fn show(
     name: &str,
     arguments: &Arguments,
     shell: Option<Shell>,
-) -> Result<Prompt> {
+) -> Result<ShowReport> {
     let (catalog, skill, file) = open(request, name)?;
     let folder = file.parent().unwrap_or(&file).display().to_string();
     let values = values(&catalog, &skill, &folder, arguments);
@@ -127,7 +127,7 @@ pub fn show(
             diagnostics.push(Diagnostic::note("shell-not-run", message));
         }
     }
-    Ok(Prompt {
+    Ok(ShowReport {
         prompt: assemble(&skill, &folder, &values, &outputs),
         commands_run: !outputs.is_empty(),
         commands: commands.iter().map(|command| command.script.clone()).collect(),

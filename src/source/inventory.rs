@@ -13,9 +13,9 @@ pub enum Item<T> {
     Other(Node),
 }
 
-pub struct Index<T>(pub BTreeMap<RelPath, Item<T>>);
+pub struct Inventory<T>(pub BTreeMap<RelPath, Item<T>>);
 
-impl<T> Index<T> {
+impl<T> Inventory<T> {
     pub fn new() -> Self {
         Self(BTreeMap::new())
     }
@@ -42,7 +42,7 @@ impl<T> Index<T> {
         self.0.within(folder).map(|(path, item)| (path.clone(), item.node())).collect()
     }
 
-    /// What stands for each of `paths`, which [`Index::node`] has called files.
+    /// What stands for each of `paths`, which [`Inventory::node`] has called files.
     pub fn files<'a>(&'a self, paths: &[&'a RelPath]) -> Vec<(&'a RelPath, &'a T)> {
         let file = |path: &&'a RelPath| match self.0.get(*path)? {
             Item::File(file) => Some((*path, file)),
@@ -61,13 +61,13 @@ impl<T> Item<T> {
     }
 }
 
-impl From<Tree> for Index<File> {
+impl From<Tree> for Inventory<File> {
     fn from(tree: Tree) -> Self {
         Self(tree.into_iter().map(|(path, file)| (path, Item::File(file))).collect())
     }
 }
 
-impl Store for Index<File> {
+impl Store for Inventory<File> {
     fn node(&self, path: &RelPath) -> Result<Option<Node>> {
         Ok(self.node(path))
     }

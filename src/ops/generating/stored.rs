@@ -10,7 +10,7 @@ use crate::text::jsonc;
 use crate::tree::{Digest, RelPath};
 
 #[derive(Clone, Copy)]
-pub struct Store<'a>(pub &'a Project);
+pub struct Records<'a>(pub &'a Project);
 
 /// A skill's generations, oldest first, and what its SKILL.md is now.
 pub struct Lineage {
@@ -32,7 +32,7 @@ impl Lineage {
     }
 }
 
-impl Store<'_> {
+impl Records<'_> {
     /// The newest analysis that is `wanted`.
     pub fn analysis(self, wanted: impl Fn(&Analysis) -> bool) -> Result<Option<Analysis>> {
         let folder = RelPath::new(records::ANALYSES);

@@ -14,13 +14,13 @@ pub struct Best {
     pub repaired: bool,
 }
 
-pub struct Steps<'a> {
+pub struct Drafting<'a> {
     pub model: &'a Model,
     pub threshold: Score,
     pub progress: &'a dyn Progress,
 }
 
-impl Steps<'_> {
+impl Drafting<'_> {
     /// A repair has to score higher to be kept.
     pub fn run(&self, brief: &Brief<'_>, warnings: &mut Vec<Diagnostic>) -> Result<Best> {
         let (draft, review) =
