@@ -23,6 +23,8 @@
 //! ```
 
 #![warn(missing_docs)]
+// What only the MCP server calls is left unmarked.
+#![cfg_attr(not(feature = "mcp"), allow(dead_code, unused_imports))]
 
 mod agents;
 mod audit;
@@ -31,6 +33,7 @@ mod audit;
 pub mod cli;
 mod config;
 mod diagnostic;
+mod files;
 mod generate;
 mod limits;
 mod lock;

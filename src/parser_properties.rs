@@ -11,7 +11,7 @@ use crate::lock::Lock;
 use crate::source::Spec;
 use crate::text::frontmatter::Frontmatter;
 use crate::text::references::{Names, Syntax};
-use crate::text::{Lines, markdown, splice};
+use crate::text::{Lines, PackedEdits, markdown};
 
 /// Text made of the `tokens` between `¦`, and of any other characters.
 fn text_of(tokens: &'static str) -> impl Strategy<Value = String> {
@@ -28,7 +28,7 @@ proptest! {
         let text = format!("---\n{yaml}\n---\n");
         let frontmatter = Frontmatter::parse(&text).unwrap();
         for edits in [frontmatter.quoting(&text), frontmatter.naming(&text, "new").into_iter().collect()] {
-            prop_assert!(String::from_utf8(splice(text.as_bytes(), &edits)).is_ok());
+            prop_assert!(String::from_utf8(PackedEdits::new(&edits).apply(text.as_bytes())).is_ok());
         }
     }
 

@@ -95,3 +95,8 @@ pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
     #[cfg(not(unix))]
     return metadata.is_file() && HAS_MODES;
 }
+
+/// The top of the git repository that `folder` is in.
+pub fn repository_top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}

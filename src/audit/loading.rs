@@ -1,14 +1,12 @@
 //! What a Markdown file makes Claude Code do merely by being loaded.
 
-use std::sync::LazyLock;
-
 use memchr::memmem;
-use regex::Regex;
 use serde_json::Value;
 
 use super::{Spot, rules};
 use crate::skill::keys;
 use crate::text::frontmatter::{Block, Frontmatter};
+use crate::text::patterns;
 
 pub fn spots(text: &str) -> Vec<Spot> {
     let mut spots = commands(text);
@@ -59,11 +57,9 @@ fn grants(frontmatter: &Frontmatter, text: &str) -> Vec<Spot> {
 
 /// Every tool, a whole shell, or a program that runs any other.
 fn broad_tool(tools: &Value) -> Option<String> {
-    static BROAD: LazyLock<Regex> = LazyLock::new(|| {
-        let runner = "(?:ba|z)?sh|sudo|env|eval|xargs|python3?|node|npx|perl|ruby";
-        let pattern = format!(r"^(?:\*|(?:Bash|PowerShell)(?:\((?:{runner})?[ :]*\*\))?)$");
-        Regex::new(&pattern).expect("the pattern is valid")
-    });
+    patterns! {
+        BROAD = r"^(?:\*|(?:Bash|PowerShell)(?:\((?:(?:ba|z)?sh|sudo|env|eval|xargs|python3?|node|npx|perl|ruby)?[ :]*\*\))?)$";
+    }
     match tools {
         Value::Array(items) => items.iter().find_map(broad_tool),
         Value::String(list) => {

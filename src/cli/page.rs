@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::text::words::printable;
+use crate::text::words::{one_line, printable};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -74,10 +74,15 @@ impl Page {
 
 /// `text` on one line of at most `width` characters.
 pub fn shorten(text: &str, width: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(text);
     if line.chars().count() <= width {
         line
     } else {
         line.chars().take(width - 1).chain(['…']).collect()
     }
+}
+
+/// Enough of a commit or a digest to tell it from others.
+pub fn short_pin(pin: &str) -> String {
+    pin.trim_start_matches("sha256:").chars().take(12).collect()
 }

@@ -172,11 +172,8 @@ fn exit_of(report: &impl Present) -> Exit {
 
 /// GitHub wants paths from the top of the repository.
 pub fn in_repository(root: &Path) -> String {
-    let top = root
-        .ancestors()
-        .find(|folder| folder.join(".git").exists())
-        .map(Path::to_owned)
-        .or_else(|| paths::current_folder().ok());
+    let top =
+        paths::repository_top(root).map(Path::to_owned).or_else(|| paths::current_folder().ok());
     top.and_then(|top| Some(root.strip_prefix(top).ok()?.to_string_lossy().into_owned()))
         .unwrap_or_default()
 }

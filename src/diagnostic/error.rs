@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::Diagnostic;
+use super::{Diagnostic, Severity};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -17,6 +17,17 @@ pub struct Error {
 }
 
 impl Error {
+    /// Changes each problem.
+    pub(crate) fn map(self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
+        Self { diagnostics: self.diagnostics.into_iter().map(change).collect() }
+    }
+
+    /// For a failure that the command can go on without.
+    pub(crate) fn into_warnings(self) -> impl Iterator<Item = Diagnostic> {
+        let demote = |problem| Diagnostic { severity: Severity::Warning, ..problem };
+        self.diagnostics.into_iter().map(demote)
+    }
+
     pub(crate) fn has_code(&self, code: &str) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
     }

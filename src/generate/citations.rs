@@ -6,7 +6,7 @@ use std::ops::Range;
 use percent_encoding::percent_decode_str;
 
 use super::survey::is_known_extension;
-use crate::text::markdown;
+use crate::text::{markdown, patterns};
 use crate::tree::RelPath;
 
 patterns! {

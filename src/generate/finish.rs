@@ -7,6 +7,7 @@ use super::records::Proposal;
 use crate::skill::MAX_DESCRIPTION;
 use crate::text::frontmatter::scalar;
 use crate::text::markdown::body_start;
+use crate::text::words::one_line;
 
 /// The frontmatter is never the model's, so a model can neither misname a skill nor grant it tools.
 /// `None` when the evidence gate leaves no body.
@@ -14,7 +15,7 @@ pub fn finish(proposal: &Proposal, draft: &Draft, paths: &Paths<'_>) -> (Option<
     let mut evidence = Evidence::default();
     let body = evidence.admit(&draft.body.0[body_start(&draft.body.0)..], paths);
     let mut descriptions = [&draft.description.0, &proposal.purpose].into_iter().map(|text| {
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = one_line(text);
         evidence.admit(&line, paths).trim().chars().take(MAX_DESCRIPTION).collect::<String>()
     });
     let description = descriptions.find(|text| !text.is_empty()).unwrap_or_default();

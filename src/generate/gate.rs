@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::citations::{Citation, Cited, Paths};
-use crate::text::{Edit, lines_with_offsets, markdown, splice};
+use crate::text::{Edit, lines_with_offsets, markdown, patterns, splice};
 use crate::tree::RelPath;
 
 patterns! {
@@ -48,7 +48,7 @@ impl Evidence {
         }
         self.removed.extend(citations.into_iter().filter(is_missing).map(|citation| citation.path));
 
-        let text = apply(&text, &edits);
+        let text = splice(&text, &edits);
         for citation in paths.cited_in(&text, &RelPath::root()) {
             match citation.target {
                 Cited::File(path) => drop(self.files.insert(path)),
@@ -78,7 +78,7 @@ fn links_as_code(text: &str) -> String {
         };
         Some(Edit::replace(link.get_match().range(), code))
     };
-    apply(text, &LINK.captures_iter(text).filter_map(as_code).collect::<Vec<_>>())
+    splice(text, &LINK.captures_iter(text).filter_map(as_code).collect::<Vec<_>>())
 }
 
 /// What is left of the `line` of `text`, if anything is.
@@ -135,7 +135,7 @@ fn edits_applied_in_turn(sentence: &str, mut edits: Vec<Edit>) -> String {
         edit.span = edit.span.start.max(end)..edit.span.end.max(end);
         end = edit.span.end;
     }
-    apply(sentence, &edits)
+    splice(sentence, &edits)
 }
 
 fn within<'a>(citations: &'a [Citation], span: &Range<usize>) -> &'a [Citation] {
@@ -145,10 +145,6 @@ fn within<'a>(citations: &'a [Citation], span: &Range<usize>) -> &'a [Citation] 
 
 fn is_missing(citation: &Citation) -> bool {
     citation.target == Cited::Missing
-}
-
-fn apply(text: &str, edits: &[Edit]) -> String {
-    String::from_utf8_lossy(&splice(text.as_bytes(), edits)).into_owned()
 }
 
 #[cfg(test)]

@@ -2,15 +2,6 @@
 //!
 //! Nothing here reads a disk or calls a model; `ops::generating` does both.
 
-/// Regexes that are compiled on first use.
-macro_rules! patterns {
-    ($($(#[$doc:meta])* $name:ident = $pattern:literal;)*) => {$(
-        $(#[$doc])*
-        static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
-    )*};
-}
-
 pub mod budget;
 pub mod citations;
 pub mod finish;

@@ -1,6 +1,7 @@
 //! Files that look like secrets, which are never recorded and never shown to a model.
 
 use crate::audit;
+use crate::text::patterns;
 use crate::tree::{File, RelPath};
 
 patterns! {

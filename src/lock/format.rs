@@ -75,10 +75,8 @@ fn parse_side(text: &str, file: &str) -> Result<Lock> {
         version: u64,
     }
     let restore = "restore the file from git; or delete it and run `skillctl install`, which adopts what is unchanged";
-    let damaged = |error: Error| -> Error {
-        let reword =
-            |problem: Diagnostic| Diagnostic { code: "invalid-lock", ..problem.help(restore) };
-        error.diagnostics.into_iter().map(reword).collect::<Vec<_>>().into()
+    let damaged = |error: Error| {
+        error.map(|problem| Diagnostic { code: "invalid-lock", ..problem.help(restore) })
     };
     let (version, lock) = rayon::join(
         || jsonc::parse_merged::<Versioned>(text, file),

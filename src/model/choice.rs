@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::records::ModelName;
 use crate::text::{jsonc, words};
-use crate::{limits, paths, project};
+use crate::{files, limits, paths};
 
 const MODEL_VARIABLE: &str = "SKILLCTL_MODEL";
 const CONFIG_FILE: &str = "model.json";
@@ -120,7 +120,7 @@ impl ModelChoice {
     fn saved() -> Result<Self> {
         let Ok(folder) = paths::user_config() else { return Ok(Self::default()) };
         let path = folder.join(CONFIG_FILE);
-        match project::read_bounded(&path, limits::CONFIG_BYTES)? {
+        match files::read_bounded(&path, limits::CONFIG_BYTES)? {
             Some(bytes) => jsonc::read(&bytes, path.display()),
             None => Ok(Self::default()),
         }

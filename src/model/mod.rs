@@ -22,6 +22,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::generate::prompts::Prompt;
 use crate::generate::records::ModelName;
 use crate::progress::Progress;
+use crate::text::words::one_line;
 use choice::Provider;
 
 const REFUSED: &str = "model-refused";
@@ -128,7 +129,7 @@ fn timed_out(who: &str, timeout: Duration) -> Diagnostic {
 
 /// Someone else's words, on one short line and without keys.
 fn quote(text: &str) -> String {
-    let line = keys::redact(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(&keys::redact(text));
     line.chars().take(QUOTED_CHARS).collect()
 }
 

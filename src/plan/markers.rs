@@ -3,25 +3,18 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::config::Target;
 use crate::diagnostic::Diagnostic;
-use crate::text::Lines;
+use crate::text::{Lines, patterns};
 use crate::tree::File;
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 /// The file as `target` gets it. As in pair-cli, runs of blank lines shrink to one.
 pub fn apply(file: &File, target: &Target) -> File {
-    static MARKER_LINE: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"(?m)^(\x{feff}?)<!-- @[[:word:]]+-[[:word:]]+-(?:start|end) -->(?:\r?\n)?")
-    });
-    static BLANK_LINES: LazyLock<Regex> = LazyLock::new(|| regex(r"(\r?\n\r?\n)(?:\r?\n)+"));
+    patterns! {
+        MARKER_LINE = r"(?m)^(\x{feff}?)<!-- @[[:word:]]+-[[:word:]]+-(?:start|end) -->(?:\r?\n)?";
+        BLANK_LINES = r"(\r?\n\r?\n)(?:\r?\n)+";
+    }
     let Some(text) = file.text() else { return file.clone() };
     let text = match &target.transform {
         Some(transform) => without_sections(text, &transform.prefix),
@@ -48,11 +41,10 @@ fn without_sections(mut text: &str, prefix: &str) -> String {
 
 /// Markers that are half-formed, unknown or unpaired. Fences hide none of them.
 pub fn problems(text: &str) -> Vec<Diagnostic> {
-    static MARKER: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"^<!-- @([[:word:]]+)-([[:word:]]+)-(start|end) -->$"));
-    static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"<!-- *@(?:[[:word:]]+-skip|[[:word:]-]+-(?:start|end))(?-u:\b)[[:word:] -]*>?")
-    });
+    patterns! {
+        MARKER = r"^<!-- @([[:word:]]+)-([[:word:]]+)-(start|end) -->$";
+        ATTEMPT = r"<!-- *@(?:[[:word:]]+-skip|[[:word:]-]+-(?:start|end))(?-u:\b)[[:word:] -]*>?";
+    }
     let lines = Lines::new(text);
     let error = |span: Range<usize>, message: String| {
         let help = "write `<!-- @NAME-skip-start -->` and `<!-- @NAME-skip-end -->` in pairs";

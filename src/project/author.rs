@@ -3,12 +3,11 @@
 use std::fs::{self, TryLockError};
 use std::path::PathBuf;
 
+use super::state::{AUTHOR_LOCK, hide_from_git, state_folder};
 use super::{Project, fs as steps};
-use crate::config::own;
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::tree::{File, RelPath};
 
-const LOCK: &str = "generate.lock";
 const STAGED: &str = "generate.staged";
 
 /// The right to write. Its lock is not the installer's, since a model can take many minutes.
@@ -21,8 +20,8 @@ pub struct Author<'a> {
 impl<'a> Author<'a> {
     /// Refuses while another run has that right. The system frees it when a run is killed.
     pub fn begin(project: &'a Project) -> Result<Self> {
-        let state = RelPath::new(own::STATE);
-        let (folder, path) = (project.resolve(&state)?, project.resolve(&state.join(LOCK))?);
+        let folder = state_folder(project)?;
+        let path = folder.join(AUTHOR_LOCK);
         steps::make_folder(&folder)?;
         let lock =
             fs::File::options().append(true).create(true).open(&path).cannot("create", &path)?;
@@ -34,11 +33,8 @@ impl<'a> Author<'a> {
                 return Err(Diagnostic::error("busy", message).help("wait for it to end").into());
             }
         }
-        let author = Self { project, staged: folder.join(STAGED), _lock: lock };
-        if !project.has(&state.join(".gitignore")) {
-            author.write(&state.join(".gitignore"), "*\n")?;
-        }
-        Ok(author)
+        hide_from_git(&folder)?;
+        Ok(Self { project, staged: folder.join(STAGED), _lock: lock })
     }
 
     /// The file appears whole or not at all.

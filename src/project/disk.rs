@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use walkdir::WalkDir;
 
@@ -116,8 +116,7 @@ impl<'a> Disk<'a> {
     }
 
     fn folder(&self, path: &RelPath) -> Result<Folder> {
-        let known =
-            self.folders.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).get(path).cloned();
+        let known = self.folders.lock().unwrap_or_else(PoisonError::into_inner).get(path).cloned();
         if let Some(known) = known {
             return Ok(known);
         }
@@ -128,7 +127,7 @@ impl<'a> Disk<'a> {
         };
         self.folders
             .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner())
+            .unwrap_or_else(PoisonError::into_inner)
             .insert(path.clone(), folder.clone());
         Ok(folder)
     }

@@ -1,9 +1,10 @@
 //! Writing the files that an author owns and no lock lists: new ones, and repairs to old ones.
 
-use std::io::{self, Write};
+use std::io::{self};
 
 use super::{Project, fs};
 use crate::diagnostic::{IoContext, Result};
+use crate::files;
 use crate::tree::{File, RelPath};
 
 impl Project {
@@ -19,16 +20,7 @@ impl Project {
 
     /// Gives a file new content in one step. It keeps its permissions, and links to it hold.
     pub fn rewrite(&self, path: &RelPath, bytes: &[u8]) -> Result<()> {
-        let place = self.resolve(path)?;
-        let write = || -> io::Result<()> {
-            let mut staged = tempfile::NamedTempFile::new_in(place.parent().unwrap_or(&self.root))?;
-            staged.write_all(bytes)?;
-            staged.as_file().set_permissions(place.metadata()?.permissions())?;
-            staged.as_file().sync_all()?;
-            staged.persist(&place)?;
-            Ok(())
-        };
-        write().cannot("write", &place)
+        files::replace(&self.resolve(path)?, bytes)
     }
 
     /// Changes the letter case of a file's name to that of `name`, unless another file has it.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use walkdir::WalkDir;
 
@@ -142,7 +142,7 @@ pub struct Steps {
 
 impl Steps {
     fn done(&self, undo: Undo) {
-        self.undo.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(undo);
+        self.undo.lock().unwrap_or_else(PoisonError::into_inner).push(undo);
     }
 
     /// Moves `from` to `to`, where nothing is.
@@ -197,7 +197,7 @@ impl Steps {
 
     /// Stops at the first step that cannot be taken back, so that the journal stays too.
     pub fn undo(self) -> io::Result<()> {
-        let steps = self.undo.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let steps = self.undo.into_inner().unwrap_or_else(PoisonError::into_inner);
         steps.into_iter().rev().try_for_each(|undo| match undo {
             Undo::Move { from, to } => rename(&from, &to),
             Undo::RemoveLink(path) => fs::remove_file(path),

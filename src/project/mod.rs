@@ -8,7 +8,6 @@ mod edit;
 mod fs;
 mod state;
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use apply::{Changes, Content, Write, apply};
@@ -18,10 +17,11 @@ pub use state::{RunLock, read_history};
 
 use crate::agents::{self, Scope};
 use crate::config::{CONFIG_FILE, SKILLS_SOURCE, own};
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::read_bounded;
+use crate::paths;
 use crate::source::Source;
 use crate::tree::{RelPath, Tree};
-use crate::{limits, paths};
 
 #[derive(Clone)]
 pub struct Project {
@@ -178,23 +178,4 @@ fn find_root(start: &Path, is_root: impl Fn(&Path) -> bool) -> Option<&Path> {
         .ancestors()
         .find(|folder| is_root(folder) || folder.join(".git").exists())
         .filter(|folder| is_root(folder))
-}
-
-/// The regular file at `path`, if there is one, and if it is no larger than `limit`.
-pub fn read_bounded(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
-    let refusal =
-        |code, cause: String| Err(Diagnostic::error(code, cause).in_file(path.display()).into());
-    match std::fs::metadata(path) {
-        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
-        Ok(metadata) if !metadata.is_file() => {
-            refusal("io", "this is not a regular file".to_owned())
-        }
-        Ok(metadata) if metadata.len() > limit => refusal(
-            "limit",
-            format!("this file is past the limit of {}", limits::spell_bytes(limit)),
-        ),
-        _ => std::fs::read(path).cannot("read", path).map(Some),
-    }
 }

@@ -4,15 +4,17 @@ use std::fs::{self, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Project, fs as steps, read_bounded};
+use super::{Project, fs as steps};
 use crate::config::own;
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::files::read_bounded;
 use crate::limits;
 use crate::lock::{History, Lock};
 use crate::progress::Progress;
 use crate::tree::{File, RelPath};
 
 const RUN_LOCK: &str = "run.lock";
+pub const AUTHOR_LOCK: &str = "generate.lock";
 const IGNORE_FILE: &str = ".gitignore";
 const IGNORE_ALL: &str = "*\n";
 /// What the last finished run wrote in this checkout.
@@ -25,10 +27,10 @@ pub const STAGING: &str = "staging";
 pub const BACKUPS: &str = "backups";
 
 /// Things in the state folder get deleted, so a link that someone committed there is refused.
-fn state_folder(project: &Project) -> Result<PathBuf> {
+pub fn state_folder(project: &Project) -> Result<PathBuf> {
     let folder = project.resolve(&RelPath::new(own::FOLDER))?.join(RelPath::new(own::STATE).name());
-    let entries =
-        [RUN_LOCK, IGNORE_FILE, RECORD, JOURNALS, STAGING, BACKUPS].map(|name| folder.join(name));
+    let entries = [RUN_LOCK, AUTHOR_LOCK, IGNORE_FILE, RECORD, JOURNALS, STAGING, BACKUPS]
+        .map(|name| folder.join(name));
     if let Some(link) = [&folder].into_iter().chain(&entries).find(|path| path.is_symlink()) {
         return Err(Diagnostic::error("unsafe-path", "this must not be a link")
             .in_file(link.display())
@@ -36,6 +38,15 @@ fn state_folder(project: &Project) -> Result<PathBuf> {
             .into());
     }
     Ok(folder)
+}
+
+pub fn hide_from_git(state_folder: &Path) -> Result<()> {
+    let path = state_folder.join(IGNORE_FILE);
+    if fs::read_to_string(&path).is_ok_and(|text| text == IGNORE_ALL) {
+        return Ok(());
+    }
+    steps::discard(&path).cannot("remove", &path)?;
+    steps::write_new(&path, &File::new(IGNORE_ALL, false), false)
 }
 
 /// The entries of `folder` that are named by a number, in order.
@@ -116,7 +127,7 @@ impl RunLock {
                 fs::remove_file(&path).cannot("remove", &path)?;
             }
         }
-        lock.ignore_self()?;
+        hide_from_git(&lock.folder)?;
         steps::discard(&lock.folder.join(STAGING)).cannot("remove", &lock.folder.join(STAGING))?;
         Ok(lock)
     }
@@ -129,15 +140,6 @@ impl RunLock {
             && steps::symlink(Path::new(RUN_LOCK), &probe)
                 .and_then(|()| fs::remove_file(&probe))
                 .is_ok()
-    }
-
-    fn ignore_self(&self) -> Result<()> {
-        let path = self.folder.join(IGNORE_FILE);
-        if fs::read_to_string(&path).is_ok_and(|text| text == IGNORE_ALL) {
-            return Ok(());
-        }
-        steps::discard(&path).cannot("remove", &path)?;
-        steps::write_new(&path, &File::new(IGNORE_ALL, false), false)
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::words::{fold, split};
+use crate::text::words::one_line;
 
 pub const CATEGORIES: [&str; 15] = [
     "development",
@@ -78,7 +79,7 @@ fn letters(text: &str) -> String {
 
 fn distinct(items: impl IntoIterator<Item = String>, most: usize, longest: usize) -> Vec<String> {
     let mut seen = HashSet::from([String::new()]);
-    let items = items.into_iter().map(|item| item.split_whitespace().collect::<Vec<_>>().join(" "));
+    let items = items.into_iter().map(|item| one_line(&item));
     items
         .filter(|item| item.chars().count() <= longest && seen.insert(letters(item)))
         .take(most)

@@ -1,44 +1,28 @@
 //! The phrases that say when to use a skill, taken from its own text.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::derive::SkillText;
 use super::thesaurus::{self, Role};
 use super::words::{fold, split, stems};
+use crate::text::patterns;
 
 /// What the body only implies tells less, so it serves only to bring a list up to this length.
 const ENOUGH: usize = 2;
 /// In words.
 const LONGEST_TASK: usize = 16;
 
-static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?](\s+|$)|[;。；\n]"));
-/// "Use this when", or "Use" before "after", which the phrase keeps.
-static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+patterns! {
+    SENTENCE_END = r"[.!?](\s+|$)|[;。；\n]";
+    /// "Use this when", or "Use" before "after", which the phrase keeps.
+    LEAD = concat!(
         r"(?i)\b(use[ds]?|invoked?|trigger(s|ed)?)( (this|it))?( skill)?( proactively)?:? ",
         r"((when(ever)?|for|if|on|to)\b:?|(?<kept>at|before|after|once|during)\b)",
-    ))
-});
-static OR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r",? (or|and) (when(ever)?|for|if) |, or |, when(ever)? "));
-/// A comma or "and" before a further verb: "Reads forms, fills them in and prints labels".
-static NEXT_VERB: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(,? and |, )(?<verb>[a-z]+[^s\W]s) (?<object>\w+)"));
-static USES_HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^[#*\s]*(when to (use|apply|invoke)|use (this |it )?(skill )?when|use cases|triggers)",
-    )
-});
-static STOCK_HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)\b(steps?|phase|overview|examples?|notes?|output|reference|use|start|works)\b")
-});
-static CONDITION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^[-*\s]*(When|If|For|On|After) (?<case>[^,]+),"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+    );
+    OR = r",? (or|and) (when(ever)?|for|if) |, or |, when(ever)? ";
+    /// A comma or "and" before a further verb: "Reads forms, fills them in and prints labels".
+    NEXT_VERB = r"(,? and |, )(?<verb>[a-z]+[^s\W]s) (?<object>\w+)";
+    USES_HEADING = r"(?i)^[#*\s]*(when to (use|apply|invoke)|use (this |it )?(skill )?when|use cases|triggers)";
+    STOCK_HEADING = r"(?i)\b(steps?|phase|overview|examples?|notes?|output|reference|use|start|works)\b";
+    CONDITION = r"^[-*\s]*(When|If|For|On|After) (?<case>[^,]+),";
 }
 
 /// The occasions that the skill names, then what it says it does, then the cases that it handles.

@@ -25,6 +25,9 @@ pub const CLAUDE_CODE: [&str; 14] = [
     "shell",
 ];
 
+/// Claude Code cuts a skill's entry in its listing at so many characters.
+pub const MAX_LISTING: usize = 1536;
+
 pub fn all() -> impl Iterator<Item = &'static str> {
     SPEC.into_iter().chain(CLAUDE_CODE)
 }

@@ -60,6 +60,13 @@ pub struct Fetch<'a> {
     pub progress: &'a dyn Progress,
 }
 
+impl<'a> Fetch<'a> {
+    pub fn newest(offline: bool, progress: &'a dyn Progress) -> Self {
+        let network = if offline { Network::Offline } else { Network::Allowed };
+        Self { pin: None, network, skip_verify: false, progress }
+    }
+}
+
 pub struct Source {
     store: Box<dyn Store>,
     /// How to name the source from now on. It may be more exact than what was asked for.

@@ -16,7 +16,7 @@ pub struct Unpacked {
 
 impl Unpacked {
     pub fn open(spec: &Spec, fetch: Fetch<'_>) -> Result<Self> {
-        let name = packed::shown(spec);
+        let name = spec.shown();
         let no_archive = || Diagnostic::error(UNAVAILABLE, format!("there is no archive {name}"));
         match spec {
             Spec::Local(path) if path.is_file() => {

@@ -63,6 +63,6 @@ impl PackedEdits {
 }
 
 /// Applies `edits`, which are in order.
-pub fn splice(original: &[u8], edits: &[Edit]) -> Vec<u8> {
-    PackedEdits::new(edits).apply(original)
+pub fn splice(original: &str, edits: &[Edit]) -> String {
+    String::from_utf8_lossy(&PackedEdits::new(edits).apply(original.as_bytes())).into_owned()
 }

@@ -103,8 +103,8 @@ impl Frontmatter {
                 }
             }
         }
-        let quoted = splice(&text.as_bytes()[..self.block.yaml.end], &self.quoting(text));
-        parse_map(&String::from_utf8_lossy(&quoted[self.block.yaml.start..]))
+        let quoted = splice(&text[..self.block.yaml.end], &self.quoting(text));
+        parse_map(&quoted[self.block.yaml.start..])
     }
 
     pub fn field(&self, text: &str, key: &str) -> Option<&Field> {
@@ -266,7 +266,7 @@ mod tests {
     fn named(yaml: &str, name: &str) -> String {
         let text = format!("---\n{yaml}---\n");
         let edit = Frontmatter::parse(&text).unwrap().naming(&text, name);
-        let result = String::from_utf8(splice(text.as_bytes(), edit.as_slice())).unwrap();
+        let result = splice(&text, edit.as_slice());
         assert_eq!(Frontmatter::parse(&result).unwrap().data["name"], name, "{result}");
         result[4..result.len() - 4].to_owned()
     }

@@ -5,13 +5,11 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
-use regex::Regex;
 
 use super::frontmatter::Block;
-use super::{BOM, lines_with_offsets};
+use super::{BOM, lines_with_offsets, patterns};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,10 +185,9 @@ fn indented_fences(body: &str, code: Range<usize>) -> Vec<Range<usize>> {
 
 /// The values of `src` and `href` in HTML tags.
 fn attributes(text: &str) -> impl Iterator<Item = Range<usize>> {
-    static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"<(?i-u:a|img|source|video|audio)[ \t\r\n](?:[^<>]*?[ \t\r\n])?(?i-u:src|href) *= *(?:"([^"<>\n]*)"|'([^'<>\n]*)')"#;
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    patterns! {
+        ATTRIBUTE = r#"<(?i-u:a|img|source|video|audio)[ \t\r\n](?:[^<>]*?[ \t\r\n])?(?i-u:src|href) *= *(?:"([^"<>\n]*)"|'([^'<>\n]*)')"#;
+    }
     let first_tag = memchr::memchr(b'<', text.as_bytes());
     let tags = first_tag.into_iter().flat_map(move |_| ATTRIBUTE.captures_iter(text));
     tags.filter_map(|tag| Some(tag.get(1).or(tag.get(2))?.range()))

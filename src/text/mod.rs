@@ -6,11 +6,13 @@ pub mod frontmatter;
 pub mod jsonc;
 mod lines;
 pub mod markdown;
+mod pattern;
 pub mod references;
 pub mod words;
 mod yaml;
 
 pub use edit::{Edit, PackedEdits, splice};
 pub use lines::{Lines, line_end, lines_with_offsets};
+pub(crate) use pattern::patterns;
 
 pub const BOM: &str = "\u{feff}";

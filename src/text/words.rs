@@ -20,7 +20,6 @@ pub fn tokens(text: &str) -> usize {
 }
 
 /// [`tokens`] for a text of which only the length is known.
-#[cfg(feature = "mcp")]
 pub fn tokens_in_ascii(length: usize) -> usize {
     length.saturating_mul(token_parts('a')).div_ceil(PARTS_OF_A_TOKEN)
 }
@@ -84,4 +83,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let show = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(show).collect()
+}
+
+/// With each run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `a, b and 3 more`: at `most` so many of the `items`.
+pub fn first_few(items: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let named: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }

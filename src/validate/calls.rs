@@ -2,17 +2,14 @@
 //! a second sign: a verb before it, or a skill whose name is almost the same.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::Checked;
 use crate::agents::agent_with_builtin;
 use crate::diagnostic::Diagnostic;
 use crate::skill::SkillFile;
-use crate::text::Lines;
 use crate::text::markdown::Outline;
 use crate::text::words::nearest;
+use crate::text::{Lines, patterns};
 
 const VERBS: [&str; 12] = [
     "run", "runs", "invoke", "invokes", "use", "uses", "call", "calls", "compose", "composes",
@@ -50,11 +47,9 @@ impl Callable {
 
     /// One warning for each unknown name in the text.
     pub fn problems(&self, text: &str, outline: &Outline) -> Vec<Diagnostic> {
-        static CALL: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern =
-                r#"(?:^|[\s`"(|])/([a-z][a-z0-9]*(?:-[a-z0-9]+)*)(?:[`")|,;!?]|[.:]?(?:\s|$))"#;
-            Regex::new(pattern).expect("the pattern is valid")
-        });
+        patterns! {
+            CALL = r#"(?:^|[\s`"(|])/([a-z][a-z0-9]*(?:-[a-z0-9]+)*)(?:[`")|,;!?]|[.:]?(?:\s|$))"#;
+        }
         let (lines, mut reported) = (Lines::new(text), BTreeSet::new());
         let mut problems = Vec::new();
         for call in CALL.captures_iter(text).filter_map(|call| call.get(1)) {

@@ -4,11 +4,8 @@ use serde_json::Value;
 
 use super::{Header, is_scalar};
 use crate::diagnostic::Diagnostic;
-use crate::skill::keys;
+use crate::skill::keys::{self, MAX_LISTING};
 use crate::text::words::nearest;
-
-/// Claude Code cuts a skill's entry in its listing here.
-const MAX_LISTING: usize = 1536;
 
 pub(super) fn problems(header: &Header<'_>, strict: bool) -> Vec<Diagnostic> {
     let (mut problems, mut outside_spec) = (Vec::new(), Vec::new());

@@ -1,13 +1,9 @@
 //! A `skip` marker in a skill, where nothing acts on it. The planner checks those that count.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Checked;
 use crate::diagnostic::Diagnostic;
-use crate::text::Lines;
 use crate::text::markdown::Outline;
+use crate::text::{Lines, patterns};
 use crate::tree::RelPath;
 
 /// One warning for a file, at its first marker.
@@ -17,9 +13,9 @@ pub(super) fn problem(
     text: &str,
     outline: &Outline,
 ) -> Option<Diagnostic> {
-    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^<!-- *@[[:word:]]+-skip[[:word:] -]*>?").expect("the pattern is valid")
-    });
+    patterns! {
+        MARKER = r"(?m)^<!-- *@[[:word:]]+-skip[[:word:] -]*>?";
+    }
     path.ancestors().find(|folder| checked.skills.contains_key(*folder))?;
     let marker = MARKER.find_iter(text).find(|marker| !outline.is_verbatim(marker.start()))?;
     let message = "markers have no effect in a skill, so every agent reads this section";

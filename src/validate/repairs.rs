@@ -50,7 +50,7 @@ impl Repair {
     fn step(&mut self, codes: &[&'static str], edits: impl Fn(&Frontmatter, &str) -> Vec<Edit>) {
         let edits = Frontmatter::parse(&self.text)
             .map_or_else(Vec::new, |parsed| edits(&parsed, &self.text));
-        let text = String::from_utf8_lossy(&splice(self.text.as_bytes(), &edits)).into_owned();
+        let text = splice(&self.text, &edits);
         if !edits.is_empty()
             && Frontmatter::parse(&text).is_some_and(|parsed| parsed.error.is_none())
         {

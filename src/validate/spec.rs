@@ -1,9 +1,6 @@
 //! The fields of the Agent Skills specification. What breaks only its advice, or a rule that its
 //! reference validator and every agent let pass, is a note.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
@@ -11,6 +8,7 @@ use super::{Header, Layout, is_scalar};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::plan::discover::slug;
 use crate::skill::{MAX_DESCRIPTION, MAX_NAME};
+use crate::text::patterns;
 
 /// What `new` writes when it is given no description.
 pub const PLACEHOLDER_DESCRIPTION: &str = "Say what this skill does and when to use it.";
@@ -39,8 +37,9 @@ fn normal(name: &str) -> String {
 /// What the specification has against `name`, apart from its length.
 pub fn name_fault(name: &str) -> Option<&'static str> {
     // `char::is_alphanumeric` would also admit some combining marks.
-    static LETTERS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^[\p{L}\p{N}-]+$").expect("the pattern is valid"));
+    patterns! {
+        LETTERS = r"^[\p{L}\p{N}-]+$";
+    }
     let name = normal(name);
     Some(match name {
         _ if !LETTERS.is_match(&name) => "may hold only letters, digits and hyphens",

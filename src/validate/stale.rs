@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::text::Lines;
 use crate::text::markdown::Outline;
 use crate::text::references::{Names, Reference, Syntax};
+use crate::text::words::first_few;
 
 /// How many other lines with the same fault a warning names.
 const LINES_NAMED: usize = 8;
@@ -112,12 +113,7 @@ fn warning(cause: Cause, stale: &[Stale<'_>], lines: &Lines<'_>) -> Diagnostic {
     let also = match others.len() {
         0 => String::new(),
         1 => format!(" (also line {})", others[0]),
-        2..=LINES_NAMED => format!(" (also lines {})", others.join(", ")),
-        all => format!(
-            " (also lines {} and {} more)",
-            others[..LINES_NAMED].join(", "),
-            all - LINES_NAMED
-        ),
+        _ => format!(" (also lines {})", first_few(&others, LINES_NAMED)),
     };
     let Stale { start, name, installed_name } = stale[0];
     let message = format!("`/{name}` is installed as `/{installed_name}`, but {reason}{also}");

@@ -12,7 +12,7 @@ const LAYERS: [&[&str]; 6] = [
     &["source", "project", "model"],
     &["plan", "reconcile", "validate", "audit", "search", "package", "generate"],
     &["skill", "config", "lock", "agents"],
-    &["text", "tree", "diagnostic", "limits", "paths", "progress"],
+    &["text", "tree", "diagnostic", "limits", "paths", "files", "progress"],
 ];
 const PURE_LAYERS: [usize; 2] = [3, 4];
 
@@ -84,7 +84,7 @@ fn imports_go_downward_only() {
 
 #[test]
 fn pure_logic_touches_no_disk_network_clock_or_environment() {
-    let effects = r"\bstd::(fs|net|env|process)\b|\b(fs|env|paths)::\w+\(|\b(Instant|SystemTime|Timestamp|Zoned)::now|\b(ureq|walkdir|tempfile)::";
+    let effects = r"\bstd::(fs|net|env|process)\b|\b(fs|env|paths|files)::\w+\(|\b(Instant|SystemTime|Timestamp|Zoned)::now|\b(ureq|walkdir|tempfile)::";
     assert_eq!(offences(effects, |file| PURE_LAYERS.contains(&file.layer)), [""; 0]);
 }
 

@@ -2,7 +2,7 @@
 
 use indicatif::HumanBytes;
 
-use crate::cli::page::{DIM, GREEN, Page};
+use crate::cli::page::{DIM, GREEN, Page, short_pin};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::ops::distributing::cache::{self, CacheEntry, CacheList, PruneRequest, Pruned};
@@ -75,10 +75,9 @@ impl Present for Pruned {
 
 fn write_entries(page: &mut Page, entries: &[CacheEntry]) {
     page.table(entries.iter().map(|entry| {
-        let pin = entry.pin.as_deref().unwrap_or("unfinished").trim_start_matches("sha256:");
         [
             entry.source.clone(),
-            pin.chars().take(12).collect(),
+            short_pin(entry.pin.as_deref().unwrap_or("unfinished")),
             HumanBytes(entry.bytes).to_string(),
             format!("used {}", entry.last_used.split('T').next().unwrap_or_default()),
         ]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::args::AgentArgs;
 use super::call_tree;
-use crate::cli::page::{BOLD, DIM, Page, shorten};
+use crate::cli::page::{BOLD, DIM, Page, short_pin, shorten};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::ops::finding::{self, ListReport, ListedSkill, Visibility};
@@ -109,10 +109,7 @@ fn write_table(report: &ListReport, page: &mut Page) {
 fn notes(skill: &ListedSkill) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(installed) = &skill.installed {
-        let pin = installed
-            .pin
-            .as_ref()
-            .map(|pin| format!(" at {:.12}", pin.trim_start_matches("sha256:")));
+        let pin = installed.pin.as_ref().map(|pin| format!(" at {}", short_pin(pin)));
         notes.push(format!("from {}{}", installed.source, pin.unwrap_or_default()));
         notes.extend(installed.edited.then(|| "edited".to_owned()));
     }

@@ -8,7 +8,7 @@ use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::ops::finding::{self, Catalog, SearchReport};
 use crate::search::{Field, Match};
-use crate::source::{Fetch, Network};
+use crate::source::Fetch;
 use crate::text::words::count;
 
 pub const EXAMPLES: &str = "\
@@ -41,8 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let (query, limit) = (args.query.join(" "), args.limit.get());
-    let network = if args.offline { Network::Offline } else { Network::Allowed };
-    let fetch = Fetch { pin: None, network, skip_verify: false, progress: ui };
+    let fetch = Fetch::newest(args.offline, ui);
     Ok(ui.show(&match &args.source {
         Some(source) => finding::search_source(source, fetch, &query, limit)?,
         None => finding::search(&Catalog::with_index(&args.catalog.request())?, &query, limit)?,

@@ -2,7 +2,7 @@
 
 use crate::cli::page::{DIM, Page};
 use crate::ops::generating::{Fit, Unsent};
-use crate::text::words::count;
+use crate::text::words::{count, first_few};
 use crate::tree::RelPath;
 
 /// How many paths are named without `-v`.
@@ -27,11 +27,9 @@ pub fn write_left_out(page: &mut Page, Fit { left_out, .. }: &Fit) {
 
 pub fn write_paths(page: &mut Page, heading: &str, paths: &[RelPath]) {
     let named = if page.verbose { paths.len() } else { NAMED };
-    let more = (paths.len() > named)
-        .then(|| format!("and {} more (`-v` lists them)", paths.len() - named));
-    let names: Vec<_> = paths.iter().take(named).map(ToString::to_string).chain(more).collect();
-    if !names.is_empty() {
-        page.line(format!("{heading}: {}", names.join(", ")));
+    let hint = if paths.len() > named { " (`-v` lists them)" } else { "" };
+    if !paths.is_empty() {
+        page.line(format!("{heading}: {}{hint}", first_few(paths, named)));
     }
 }
 

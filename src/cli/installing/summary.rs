@@ -2,11 +2,11 @@
 
 use anstyle::Style;
 
-use crate::cli::page::{BOLD, GREEN, Page, RED};
+use crate::cli::page::{BOLD, GREEN, Page, RED, short_pin};
 use crate::cli::ui::Present;
 use crate::diagnostic::Diagnostic;
 use crate::ops::installing::{Action, Report, SkillChange, Status};
-use crate::text::words::count;
+use crate::text::words::{count, first_few};
 
 /// How many skills are named for each kind of change, without `-v`.
 const NAMED_SKILLS: usize = 5;
@@ -27,8 +27,8 @@ impl Present for Report {
             page.line(format!(
                 "  {}: {} → {}",
                 source.name,
-                short_pin(source.previous_pin.as_deref()),
-                short_pin(source.pin.as_deref())
+                short_pin(source.previous_pin.as_deref().unwrap_or("no pin")),
+                short_pin(source.pin.as_deref().unwrap_or("no pin"))
             ));
         }
         write_skill_changes(self, page);
@@ -104,11 +104,10 @@ fn is_fresh(report: &Report) -> bool {
 }
 
 fn write_skill_changes(report: &Report, page: &mut Page) {
+    let updated = if is_fresh(report) { "added" } else { "updated" };
     let describe = |change: &SkillChange| match change {
         SkillChange::Added { name } => ("added", name.clone()),
-        SkillChange::Updated { name } => {
-            (if is_fresh(report) { "added" } else { "updated" }, name.clone())
-        }
+        SkillChange::Updated { name } => (updated, name.clone()),
         SkillChange::Renamed { name, from } => ("renamed", format!("{from} → {name}")),
         SkillChange::Removed { name } => ("removed", name.clone()),
     };
@@ -122,13 +121,8 @@ fn write_skill_changes(report: &Report, page: &mut Page) {
         } else {
             NAMED_SKILLS
         };
-        let (verbs, names): (Vec<_>, Vec<_>) = group.iter().take(limit).map(describe).unzip();
-        let more = if group.len() > limit {
-            format!(" and {} more", group.len() - limit)
-        } else {
-            String::new()
-        };
-        page.line(format!("  {} {}{more}", verbs[0], names.join(", ")));
+        let (verbs, names): (Vec<_>, Vec<_>) = group.iter().map(describe).unzip();
+        page.line(format!("  {} {}", verbs[0], first_few(names, limit)));
     }
 }
 
@@ -183,11 +177,4 @@ fn past(action: Action) -> &'static str {
         Action::Replaced => "replaced",
         Action::Removed => "removed",
     }
-}
-
-fn short_pin(pin: Option<&str>) -> String {
-    pin.map_or_else(
-        || "no pin".to_owned(),
-        |pin| pin.trim_start_matches("sha256:").chars().take(12).collect(),
-    )
 }

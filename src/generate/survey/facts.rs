@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::kinds::{FileKind, language};
 use super::manifests::BuildManifest;
 use crate::generate::Files;
-use crate::text::words::{count, shell_quote};
+use crate::text::words::{count, first_few, shell_quote};
 use crate::tree::RelPath;
 
 /// Packages that shape how a project is written or tested.
@@ -90,19 +90,18 @@ impl Facts {
 
     /// Each heading that has something under it.
     pub fn rows(&self) -> Vec<[String; 2]> {
-        let commands = |purpose| {
-            list(self.commands.iter().filter(|command| command.purpose == purpose).collect())
-        };
+        let commands =
+            |purpose| list(self.commands.iter().filter(|command| command.purpose == purpose));
         let language = |used: &Language| format!("{} ({})", used.name, count(used.files, "file"));
         let rows = [
-            ("Languages", list(self.languages.iter().map(language).collect())),
-            ("Manifests", list(self.manifests.iter().collect())),
-            ("Frameworks", list(self.frameworks.iter().collect())),
+            ("Languages", list(self.languages.iter().map(language))),
+            ("Manifests", list(&self.manifests)),
+            ("Frameworks", list(&self.frameworks)),
             ("Build", commands(Purpose::Build)),
             ("Test", commands(Purpose::Test)),
             ("Lint", commands(Purpose::Lint)),
-            ("Entry points", list(self.entry_points.iter().collect())),
-            ("CI", list(self.ci.iter().collect())),
+            ("Entry points", list(&self.entry_points)),
+            ("CI", list(&self.ci)),
         ];
         let filled = rows.into_iter().filter(|(_, items)| !items.is_empty());
         filled.map(|(heading, items)| [heading.to_owned(), items]).collect()
@@ -158,7 +157,6 @@ fn is_framework(package: &str) -> bool {
     FRAMEWORKS.split(' ').any(|name| package.strip_prefix(name).is_some_and(is_it))
 }
 
-fn list(items: Vec<impl fmt::Display>) -> String {
-    let more = (items.len() > LISTED).then(|| format!("and {} more", items.len() - LISTED));
-    items.iter().take(LISTED).map(ToString::to_string).chain(more).collect::<Vec<_>>().join(", ")
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    first_few(items, LISTED)
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::kinds::{FileKind, language};
 use super::manifests::BuildManifest;
 use crate::generate::Codebase;
-use crate::text::jsonc;
+use crate::text::{jsonc, patterns};
 use crate::tree::{PathMap, RelPath};
 
 patterns! {

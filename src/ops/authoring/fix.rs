@@ -40,8 +40,8 @@ pub fn offer(
     contents: &Contents,
     request: &SubjectRequest,
     problems: &mut [Diagnostic],
-) -> Result<()> {
-    let command = command(subject, request)?;
+) {
+    let command = command(subject, request);
     let mut mended: HashMap<RelPath, Vec<&str>> = HashMap::new();
     for problem in problems
         .iter_mut()
@@ -56,7 +56,6 @@ pub fn offer(
             problem.fix = Some(command.clone());
         }
     }
-    Ok(())
 }
 
 /// A repair to an installed file would be drift; it belongs in the source.
@@ -70,12 +69,12 @@ fn repair(subject: &Subject, contents: &Contents, path: &RelPath) -> Option<Repa
     repairs::repair(&contents.files[path], name)
 }
 
-fn command(subject: &Subject, request: &SubjectRequest) -> Result<String> {
+fn command(subject: &Subject, request: &SubjectRequest) -> String {
     let mut words = vec!["skillctl validate".to_owned()];
     if request.global {
         words.push("--global".to_owned());
     } else if request.source.is_some() || request.dir.is_some() {
-        words.push(shell_quote(&subject.name()?).into_owned());
+        words.push(shell_quote(&subject.source.spec.shown()).into_owned());
     }
     words.extend(
         request
@@ -86,5 +85,5 @@ fn command(subject: &Subject, request: &SubjectRequest) -> Result<String> {
     words.extend(request.side.map(|side| {
         format!("--layout {}", if side == Side::Source { "source" } else { "target" })
     }));
-    Ok(words.join(" ") + " --fix")
+    words.join(" ") + " --fix"
 }

@@ -7,11 +7,10 @@ use crate::config::{Document, KB, Layer, Settings, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::lock::History;
 use crate::ops::installing::{Configs, kb};
-use crate::paths;
 use crate::progress::Progress;
 use crate::project::{Project, read_history};
 use crate::skill::SKILL_FILE;
-use crate::source::{Fetch, Network, Source, Spec};
+use crate::source::{Fetch, Source, Spec};
 use crate::tree::RelPath;
 use crate::validate::Layout;
 
@@ -53,13 +52,11 @@ impl SubjectRequest {
 impl Subject {
     pub fn open(request: &SubjectRequest, progress: &dyn Progress) -> Result<Self> {
         let Some(named) = &request.source else { return Self::of_project(request.project()?) };
-        let spec = Spec::parse(named, &paths::current_folder()?)?;
+        let spec = Spec::typed(named)?;
         if let Some(folder) = local_folder(&spec) {
             return Self::of_project(Project::locate(Some(folder), false)?);
         }
-        let network = if request.offline { Network::Offline } else { Network::Allowed };
-        let source =
-            Source::open(&spec, Fetch { pin: None, network, skip_verify: false, progress })?;
+        let source = Source::open(&spec, Fetch::newest(request.offline, progress))?;
         Ok(Self { source: source.enter_path(), project: None, history: History::default() })
     }
 
@@ -127,13 +124,8 @@ impl Subject {
         self.project.as_ref()?.root.file_name()?.to_str()
     }
 
-    /// How messages and commands name it.
-    pub fn name(&self) -> Result<String> {
-        Ok(self.source.spec.saved(Some(&paths::current_folder()?)))
-    }
-
     pub fn has_nothing(&self) -> Error {
-        let name = match self.name().unwrap_or_default() {
+        let name = match self.source.spec.shown() {
             _ if self.scope() == Scope::User => "your user level".to_owned(),
             name if name == "." => "this folder".to_owned(),
             name => name,

@@ -98,7 +98,7 @@ pub fn validate(
         contents = subject.read(layout, &settings)?;
     }
     let mut problems = problems(&subject, layout, &settings, &contents, checks)?;
-    fix::offer(&subject, &contents, request, &mut problems)?;
+    fix::offer(&subject, &contents, request, &mut problems);
     report.diagnostics =
         [config_warnings(&settings, warnings), contents.warnings, problems].concat();
     Ok(ValidateReport {

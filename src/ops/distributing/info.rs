@@ -9,7 +9,6 @@ use crate::config::KB;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::{Lock, LockedSkill, LockedSource, find_skill};
 use crate::package::{DESCRIBING_KEYS, MANIFEST, read_manifest};
-use crate::paths;
 use crate::progress::Progress;
 use crate::project::{Project, read_history};
 use crate::skill::find_skills;
@@ -72,8 +71,9 @@ pub fn names_package(word: &str) -> bool {
 }
 
 pub fn of_package(package: &str, offline: bool, progress: &dyn Progress) -> Result<PackageInfo> {
-    let spec = Spec::parse(package, &paths::current_folder()?)?;
-    let Unpacked { tree, digest, .. } = Unpacked::open(&spec, super::newest(offline, progress))?;
+    let spec = Spec::typed(package)?;
+    let Unpacked { tree, digest, .. } =
+        Unpacked::open(&spec, super::unverified(offline, progress))?;
     let package = super::shown(package, &spec);
     let missing = Diagnostic::error("invalid-manifest", format!("{package} has no {MANIFEST}"))
         .help("`skillctl add SOURCE --list` shows the skills of any archive");
@@ -102,11 +102,10 @@ pub fn of_project(project: &Project) -> Result<ProjectInfo> {
 impl ProjectInfo {
     /// Asks `source` for its newest content, and whether that is installed.
     pub fn compare(&mut self, source: &str, offline: bool, progress: &dyn Progress) -> Result<()> {
-        let current = paths::current_folder()?;
         let Source { spec, pin, .. } =
-            Source::open(&Spec::parse(source, &current)?, super::newest(offline, progress))?;
+            Source::open(&Spec::typed(source)?, super::unverified(offline, progress))?;
         let installed = pin.as_ref().map(|_| self.sources.iter().any(|source| source.pin == pin));
-        self.available = Some(Available { source: spec.saved(Some(&current)), pin, installed });
+        self.available = Some(Available { source: spec.shown(), pin, installed });
         Ok(())
     }
 }

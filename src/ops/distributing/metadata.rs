@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::read_bounded;
 use crate::package::{Distribution, Manifest, Organization};
-use crate::project::read_bounded;
 use crate::source::{Git, Source};
 use crate::text::jsonc;
 use crate::tree::RelPath;

@@ -14,12 +14,11 @@ pub use package::{PackageReport, PackageRequest, package};
 pub use verify::{VerifyReport, verify};
 
 use crate::progress::Progress;
-use crate::source::{Fetch, Network, Spec};
+use crate::source::{Fetch, Spec};
 
 /// The newest content, whatever its manifest says: judging that is the caller's business.
-fn newest(offline: bool, progress: &dyn Progress) -> Fetch<'_> {
-    let network = if offline { Network::Offline } else { Network::Allowed };
-    Fetch { pin: None, network, skip_verify: true, progress }
+fn unverified(offline: bool, progress: &dyn Progress) -> Fetch<'_> {
+    Fetch { skip_verify: true, ..Fetch::newest(offline, progress) }
 }
 
 /// A package's name in a report: a path as it was typed, and a URL without its credentials.

@@ -1,12 +1,12 @@
 //! Where a package goes, and writing it there with its `.sha256`.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::files;
 use crate::package::write_zip;
 use crate::tree::{Digest, Tree};
 
@@ -35,23 +35,9 @@ pub fn sidecar(package: &Path) -> PathBuf {
 
 /// Writes the ZIP, and its digest in the form that `sha256sum --check` reads.
 pub fn write(package: &Path, tree: &Tree, created: Timestamp) -> Result<Digest> {
-    replace(package, |file| write_zip(tree, created, file))?;
+    files::replace_with(package, |file| write_zip(tree, created, file))?;
     let digest = fs::File::open(package).and_then(Digest::exact_stream).cannot("read", package)?;
     let name = package.file_name().unwrap_or_default().display();
-    replace(&sidecar(package), |mut file| writeln!(file, "{}  {name}", digest.hex()))?;
+    files::replace(&sidecar(package), format!("{}  {name}\n", digest.hex()).as_bytes())?;
     Ok(digest)
-}
-
-/// Writes beside `path` and renames, so that a failure leaves what was there.
-fn replace(path: &Path, write: impl FnOnce(&fs::File) -> io::Result<()>) -> Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    fs::create_dir_all(&folder).cannot("create", &folder)?;
-    // `create_new` gives the usual permissions, where a temporary file's are private.
-    let staged = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path));
-    let written = staged.and_then(|staged| {
-        write(staged.as_file())?;
-        staged.as_file().sync_all()?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
-    });
-    written.cannot("write", path)
 }

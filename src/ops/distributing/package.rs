@@ -10,13 +10,12 @@ use super::output;
 use crate::diagnostic::{Diagnostic, Result, any_error};
 use crate::ops::authoring::{self, Side, ValidateRequest};
 use crate::package::Manifest;
-use crate::paths;
 use crate::progress::{Progress, Silent};
 use crate::project::Project;
 use crate::skill::find_skills;
 use crate::source::{Fetch, Source, Spec};
 use crate::tree::{Digest, RelPath};
-use crate::validate;
+use crate::{paths, validate};
 
 pub struct PackageRequest {
     /// By default, the current project.
@@ -51,10 +50,10 @@ pub struct PackageReport {
 pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<PackageReport> {
     let (current, created) = (paths::current_folder()?, creation_time()?);
     let spec = match &request.source {
-        Some(text) => Spec::parse(text, &current)?,
+        Some(text) => Spec::typed(text)?,
         None => Spec::Local(Project::locate(None, false)?.root),
     };
-    let fetch = Fetch { skip_verify: false, ..super::newest(request.offline, progress) };
+    let fetch = Fetch::newest(request.offline, progress);
     let mut source = Source::open(&spec, fetch)?.enter_path();
     let output = output::choose(request.output.as_deref())?;
     let (layout, mut diagnostics) = validate(request)?;
@@ -62,7 +61,7 @@ pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<Pack
         gather(&source, layout, request)?;
     diagnostics.extend(missing);
     if registries.is_empty() {
-        let message = format!("{} has nothing to package", spec.saved(Some(&current)));
+        let message = format!("{} has nothing to package", spec.shown());
         let help = format!(
             "a knowledge base has its skills in `{}`; `skillctl init` starts one",
             settings.skills().source

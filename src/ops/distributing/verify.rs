@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::package::{self, Checks, Grade, Verification};
-use crate::paths;
 use crate::progress::Progress;
 use crate::source::{Spec, Unpacked, is_damage};
 
@@ -22,8 +21,8 @@ pub struct VerifyReport {
 }
 
 pub fn verify(package: &str, offline: bool, progress: &dyn Progress) -> Result<VerifyReport> {
-    let spec = Spec::parse(package, &paths::current_folder()?)?;
-    let (checks, diagnostics) = match Unpacked::open(&spec, super::newest(offline, progress)) {
+    let spec = Spec::typed(package)?;
+    let (checks, diagnostics) = match Unpacked::open(&spec, super::unverified(offline, progress)) {
         Ok(Unpacked { tree, problems, .. }) => {
             let Verification { checks, diagnostics } = package::verify(&tree)?;
             (Some(checks), [diagnostics, problems].concat())

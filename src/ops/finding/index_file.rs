@@ -1,11 +1,9 @@
-//! The index on disk: where it is, and reading and writing it.
+//! The index on disk: where it is, and reading it.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{IoContext, Result};
-use crate::project::read_bounded;
+use crate::diagnostic::Result;
+use crate::files::read_bounded;
 use crate::search::index::{Entry, Index};
 use crate::{limits, paths};
 
@@ -32,22 +30,4 @@ pub fn read(path: &Path) -> Result<Option<Index>> {
     let bytes =
         read_bounded(path, limits::LOCK_BYTES)?.filter(|bytes| !bytes.trim_ascii().is_empty());
     bytes.map(|bytes| Index::parse(&bytes, path.display())).transpose()
-}
-
-/// Readers see the old content or the new, never a part. A link and the file's mode stay.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let real = paths::physical(path);
-    let write = || {
-        let folder = real.parent().ok_or(io::ErrorKind::InvalidInput)?;
-        fs::create_dir_all(folder)?;
-        let mut staged =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        staged.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(&real) {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
-        staged.as_file().sync_all()?;
-        staged.persist(&real).map(drop).map_err(|failure| failure.error)
-    };
-    write().cannot("write", path)
 }

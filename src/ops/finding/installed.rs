@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::skill_doc::as_warnings;
 use crate::config::KB;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::{Lock, Stamp};
@@ -33,7 +32,7 @@ pub fn installed(
     let projects = folders.iter().map(|folder| Project::locate(Some(folder), true));
     for project in projects.chain([Project::user()]) {
         if let Err(error) = project.and_then(|project| add_project(&project, &mut installed)) {
-            warnings.extend(as_warnings(error));
+            warnings.extend(error.into_warnings());
         }
     }
     installed

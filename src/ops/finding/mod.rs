@@ -15,12 +15,10 @@ mod show;
 mod skill_doc;
 mod walk;
 
-#[cfg(feature = "mcp")]
 pub use catalog::Skill;
 pub use catalog::{Catalog, CatalogRequest, Visibility};
 pub use index::{Enricher, IndexReport, IndexRequest, index};
 pub use list::{ListReport, ListedSkill, list};
 pub use search::{SearchReport, search, search_source};
-#[cfg(feature = "mcp")]
 pub use show::prompt_without_shell;
 pub use show::{Arguments, MetaReport, Shell, ShellScope, ShowReport, meta, show};

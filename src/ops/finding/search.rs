@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::catalog::{Catalog, SkillScope};
 use super::skill_doc::SkillDoc;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::paths;
 use crate::plan::discover::{self, discover};
 use crate::search::{Document, Field, Match, rank};
 use crate::skill::SKILL_FILE;
@@ -81,8 +80,7 @@ pub fn search_source(
     query: &str,
     limit: usize,
 ) -> Result<SearchReport> {
-    let current = paths::current_folder()?;
-    let source = Source::open(&Spec::parse(source, &current)?, fetch)?;
+    let source = Source::open(&Spec::typed(source)?, fetch)?;
     let listing = source.list(
         &[vec![source.path.clone()], discover::manifests(&RelPath::root()).to_vec()].concat(),
     )?;
@@ -94,7 +92,7 @@ pub fn search_source(
         .collect();
     let documents: Vec<Document<'_>> =
         skills.iter().zip(&docs).map(|(skill, doc)| document(&skill.name, doc)).collect();
-    let add = format!("skillctl add {}", shell_quote(&source.spec.saved(Some(&current))));
+    let add = format!("skillctl add {}", shell_quote(&source.spec.shown()));
     let hit = |at: usize| Hit {
         install: Some(format!("{add} --skill {}", shell_quote(&skills[at].name))),
         ..Hit::new(

@@ -5,9 +5,9 @@ use std::path::Path;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde_json::{Map, Value};
 
-use crate::diagnostic::{Diagnostic, Error, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::read_bounded;
 use crate::limits;
-use crate::project::read_bounded;
 use crate::search::SkillText;
 use crate::skill::{MAX_DESCRIPTION, SkillFile};
 use crate::text::{encoding, markdown};
@@ -128,12 +128,4 @@ fn first_paragraph(body: &str) -> String {
     text_of(|tag| matches!(tag, Tag::Paragraph))
         .or_else(|| text_of(|tag| matches!(tag, Tag::Heading { .. })))
         .unwrap_or_default()
-}
-
-/// One broken skill never hides the others, so what would be an error only warns.
-pub fn as_warnings(error: Error) -> impl Iterator<Item = Diagnostic> {
-    error
-        .diagnostics
-        .into_iter()
-        .map(|problem| Diagnostic { severity: Severity::Warning, ..problem })
 }

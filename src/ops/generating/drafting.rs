@@ -1,6 +1,6 @@
 //! The four steps for one skill: generate, review, repair if need be, and review again.
 
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::prompts::Prompt;
 use crate::generate::prompts::skill::{Brief, Draft};
 use crate::generate::records::{Review, Score};
@@ -38,8 +38,7 @@ impl Drafting<'_> {
             }
             Ok((_, review)) => Ok(Best { rejected_review: Some(review), ..first }),
             Err(error) if is_bad_answer(&error) => {
-                warnings.extend(error.diagnostics.into_iter().map(|problem| Diagnostic {
-                    severity: Severity::Warning,
+                warnings.extend(error.into_warnings().map(|problem| Diagnostic {
                     message: format!("the first draft is kept, since {}", problem.message),
                     ..problem
                 }));

@@ -76,7 +76,7 @@ pub fn add(
     let mut run = Run::to_write(options, progress)?;
     run.choose_agents(AgentChoice::Extend)?;
 
-    let mut spec = Spec::parse(source, &paths::current_folder()?)?;
+    let mut spec = Spec::typed(source)?;
     let name = run.name_for(&spec, &addition)?;
     if let Some(known) = run.configs.settings()?.collections.get(&name) {
         spec = run.source_for_known(&name, known, spec)?;
@@ -94,8 +94,8 @@ pub fn offer(
     progress: &dyn Progress,
 ) -> Result<Offer> {
     let mut run = Run::to_read(options, progress)?;
-    let current = paths::current_folder()?;
-    let source = run.open_source("", &Spec::parse(source, &current)?)?;
+    let _current = paths::current_folder()?;
+    let source = run.open_source("", &Spec::typed(source)?)?;
     let config = Collection {
         skills: addition.skills.clone(),
         exclude: addition.exclude.clone(),
@@ -110,7 +110,7 @@ pub fn offer(
         description: skill.description,
     });
     Ok(Offer {
-        source: source.spec.saved(Some(&current)),
+        source: source.spec.shown(),
         skills: skills.collect(),
         diagnostics: run.diagnostics,
     })

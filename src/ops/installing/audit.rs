@@ -10,7 +10,6 @@ use crate::audit;
 use crate::config::{KB, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Lock;
-use crate::paths;
 use crate::plan::Desired;
 use crate::project::{Content, Write};
 use crate::source::Spec;
@@ -132,6 +131,6 @@ impl Run<'_> {
     fn source_of(&self, lock: &Lock, path: &RelPath) -> Option<String> {
         let name = lock.skill_at(path).and_then(|skill| skill.collection.as_deref()).unwrap_or(KB);
         let spec = Spec::parse(&lock.sources.get(name)?.source, &self.own_folder()).ok()?;
-        Some(spec.saved(Some(&paths::current_folder().ok()?)))
+        Some(spec.shown())
     }
 }

@@ -7,7 +7,6 @@ use super::load::Loaded;
 use super::selection::{ALL_SKILLS, Selection, is_called};
 use crate::config::Collection;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::paths;
 use crate::plan::discover::{self, FoundSkill};
 use crate::plan::{LoadedCollection, shared_files};
 use crate::skill::is_skill_file;
@@ -33,7 +32,7 @@ impl Survey {
         let skills = discover::discover(&tree, &base, &source.spec.name());
         if skills.is_empty() {
             let place = if base.is_root() { String::new() } else { format!(" in `{base}`") };
-            let shown = source.spec.saved(Some(&paths::current_folder()?));
+            let shown = source.spec.shown();
             return Err(Diagnostic::error("empty-source", format!("{shown} has no skills{place}"))
                 .help("a skill is a folder with a SKILL.md")
                 .into());
@@ -153,7 +152,7 @@ impl Run<'_> {
         source: &Source,
         is_new: bool,
     ) -> Result<String> {
-        let spelt = source.spec.saved(Some(&paths::current_folder()?));
+        let spelt = source.spec.shown();
         let mut command = format!(
             "{} {} --name {}",
             self.options.command("add", Some("--dir")),

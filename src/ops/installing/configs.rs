@@ -5,7 +5,8 @@
 
 use crate::config::{CONFIG_FILE, Document, FALLBACK_CONFIG_FILE, Layer, Setting, Settings};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::project::{Project, read_bounded};
+use crate::files::read_bounded;
+use crate::project::Project;
 use crate::tree::RelPath;
 use crate::{limits, paths};
 

@@ -27,7 +27,7 @@ impl Run<'_> {
         self.skip_registries()?;
         self.choose_agents(AgentChoice::Replace)?;
         if let Some(text) = &options.source {
-            let spec = Spec::parse(text, &paths::current_folder()?)?;
+            let spec = Spec::typed(text)?;
             // The pin to honour is that of whichever source this already is.
             let name = self.name_for(&spec, &Addition::default())?;
             let name =

@@ -94,7 +94,7 @@ impl Run<'_> {
                 Ok(Some(Spec::Starter))
             }
             Some(previous) => {
-                let source = previous.saved(Some(&paths::current_folder()?));
+                let source = previous.shown();
                 let error = Diagnostic::error(
                     UNAVAILABLE,
                     format!("the config names no `source`, but the skills here came from {source}"),

@@ -12,7 +12,7 @@ use crate::plan::{self, Desired};
 use crate::progress::Progress;
 use crate::project::{Project, RunLock, read_history};
 use crate::skill::is_skill_file;
-use crate::source::{Fetch, Network, Source, Spec};
+use crate::source::{Fetch, Source, Spec};
 use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
@@ -108,9 +108,9 @@ impl<'a> Run<'a> {
             && !pinned
             && (only.is_empty() || only.iter().any(|only| only == name))
             && (spec.is_local() || !offline);
-        let network = if *offline { Network::Offline } else { Network::Allowed };
         let open = |spec: &Spec, pin: Option<&str>| {
-            let fetch = Fetch { pin, network, skip_verify: *skip_verify, progress: self.progress };
+            let fetch =
+                Fetch { pin, skip_verify: *skip_verify, ..Fetch::newest(*offline, self.progress) };
             Source::open(spec, fetch).map_err(|error| self.aim_fixes(error, name))
         };
         let mut source = open(spec, self.pin_of(name, spec).filter(|_| !moves))?;

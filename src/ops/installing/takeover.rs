@@ -7,7 +7,7 @@ use super::load::Loaded;
 use super::{OnConflict, Options, Run};
 use crate::agents::Scope;
 use crate::config::{Registry, Settings, own};
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
 use crate::lock::name_map::{self, NameMap};
 use crate::lock::{History, Lock, LockedSkill, Stamp};
@@ -84,11 +84,8 @@ impl Takeover {
                 .map(|(folder, skill)| (folder.clone(), skill.clone())),
         );
         let names = old_names(&run.project).unwrap_or_else(|error| {
-            let unread = |problem: Diagnostic| Diagnostic {
-                severity: Severity::Warning,
-                ..problem.help("the old names are taken from the source instead")
-            };
-            run.diagnostics.extend(error.diagnostics.into_iter().map(unread));
+            let help = "the old names are taken from the source instead";
+            run.diagnostics.extend(error.into_warnings().map(|problem| problem.help(help)));
             None
         });
         let registry = settings.skills();

@@ -161,5 +161,5 @@ fn unreadable(cause: impl std::fmt::Display) -> Error {
 }
 
 fn blame(error: Error, name: &str) -> Error {
-    error.diagnostics.into_iter().map(|problem| problem.in_file(name)).collect::<Vec<_>>().into()
+    error.map(|problem| problem.in_file(name))
 }

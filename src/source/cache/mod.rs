@@ -8,17 +8,16 @@
 mod upkeep;
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 pub use upkeep::Stored;
 
 use super::{Network, Pin, UNAVAILABLE};
 use crate::diagnostic::{Diagnostic, Error, IoContext, Result};
-use crate::paths;
 use crate::tree::Digest;
+use crate::{files, paths};
 
 const CONTENT: &str = "content";
 const STAGING: &str = "staging";
@@ -94,12 +93,7 @@ impl Cache {
     }
 
     pub(super) fn set_newest(&self, source: &str, pin: &Pin) -> Result<()> {
-        let path = self.make(NEWEST)?.join(key(source));
-        let write = |mut file: NamedTempFile| {
-            write!(file, "{pin}")?;
-            file.persist(&path).map(drop).map_err(|failure| failure.error)
-        };
-        NamedTempFile::new_in(self.make(NEWEST)?).and_then(write).cannot("write", &path)
+        files::replace(&self.make(NEWEST)?.join(key(source)), pin.to_string().as_bytes())
     }
 
     fn folder(&self, pin: &Pin) -> PathBuf {

@@ -13,13 +13,12 @@ use super::cache::{Cache, Cached};
 use super::{Fetch, Network, Pin, Source, Spec, UNAVAILABLE};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::package;
-use crate::paths;
 use crate::tree::{Digest, RelPath, Tree};
 
 /// The archive at `path`, or the cached copy of what it was when it was pinned.
 pub fn open_local(path: &Path, pin: Option<&Pin>, fetch: Fetch<'_>) -> Result<Source> {
     let spec = Spec::Local(path.to_owned());
-    let (name, cache) = (shown(&spec), Cache::open(fetch.network));
+    let (name, cache) = (spec.shown(), Cache::open(fetch.network));
     let actual = path.is_file().then(|| digest(path)).transpose()?;
     if let Some(actual) = actual.filter(|actual| pin.is_none_or(|pin| *pin == Pin::Digest(*actual)))
     {
@@ -49,7 +48,7 @@ pub fn open_local(path: &Path, pin: Option<&Pin>, fetch: Fetch<'_>) -> Result<So
 
 /// The archive at `path`, whose content is known to be `pin`.
 pub fn source(spec: &Spec, path: &Path, pin: &Pin, fetch: Fetch<'_>) -> Result<Source> {
-    let archive = Archive::open(path, &shown(spec))?;
+    let archive = Archive::open(path, &spec.shown())?;
     // What a lock pins was verified, or accepted without that, when it was pinned.
     if fetch.pin.is_none() && !fetch.skip_verify {
         archive.verify()?;
@@ -102,8 +101,4 @@ fn site_digest(tree: &Tree) -> io::Result<Digest> {
 /// What `sha256sum` gives for the file at `path`.
 pub fn digest(path: &Path) -> Result<Digest> {
     fs::File::open(path).and_then(Digest::exact_stream).cannot("read", path)
-}
-
-pub fn shown(spec: &Spec) -> String {
-    spec.saved(paths::current_folder().ok().as_deref())
 }

@@ -46,7 +46,17 @@ impl Spec {
         parse::spec(text.trim(), base)
     }
 
-    /// How config, lock and messages spell it: without credentials, and with a local path
+    /// As it was typed in the current folder.
+    pub fn typed(text: &str) -> Result<Self> {
+        Self::parse(text, &paths::current_folder()?)
+    }
+
+    /// As it would be typed in the current folder, without credentials.
+    pub fn shown(&self) -> String {
+        self.saved(paths::current_folder().ok().as_deref())
+    }
+
+    /// How config and lock spell it: without credentials, and with a local path
     /// relative to `base` when there is one.
     pub fn saved(&self, base: Option<&Path>) -> String {
         match (self, base) {

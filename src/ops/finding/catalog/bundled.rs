@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::skill::{Home, Skill, SkillScope};
 use crate::diagnostic::Result;
-use crate::ops::finding::index_file::write_atomically;
+
 use crate::ops::finding::skill_doc::SkillDoc;
-use crate::paths;
 use crate::skill::find_skills;
 use crate::source::Source;
 use crate::tree::{Digest, RelPath, Tree};
+use crate::{files, paths};
 
 pub fn tree() -> Result<Tree> {
     Source::starter().load(&[RelPath::root()], &mut Vec::new())
@@ -42,7 +42,7 @@ pub fn unpack() -> Result<PathBuf> {
     for (path, file) in &tree {
         let (place, bytes) = (path.under(&root), file.bytes().unwrap_or_default());
         if !std::fs::read(&place).is_ok_and(|cached| cached == *bytes) {
-            write_atomically(&place, &bytes)?;
+            files::replace(&place, &bytes)?;
         }
     }
     Ok(root)

@@ -7,7 +7,7 @@ use super::Catalog;
 use super::skill::{Home, Skill, SkillScope};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::finding::index_file;
-use crate::ops::finding::skill_doc::{SkillDoc, as_warnings};
+use crate::ops::finding::skill_doc::SkillDoc;
 use crate::ops::finding::walk::Place;
 use crate::paths;
 use crate::search::index::Entry;
@@ -45,7 +45,7 @@ pub fn read_entries(file: Option<&Path>) -> Result<(Vec<Entry>, Vec<Diagnostic>)
         (Err(error), Some(_)) => Err(error),
         (Err(error), None) => Ok((
             Vec::new(),
-            as_warnings(error).map(|problem| problem.fix("skillctl index --full")).collect(),
+            error.into_warnings().map(|problem| problem.fix("skillctl index --full")).collect(),
         )),
     }
 }

@@ -22,7 +22,6 @@ struct Choice<'a> {
 
 impl Catalog {
     /// The skill that `typed` names in full or in short.
-    #[cfg(feature = "mcp")]
     pub fn find(&self, typed: &str) -> Result<&Skill> {
         self.skills.get(self.position(typed)?).ok_or_else(|| self.unknown(typed).into())
     }

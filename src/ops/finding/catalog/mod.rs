@@ -18,7 +18,7 @@ use scopes::{Candidate, Scopes, skipped};
 use settings::AgentSettings;
 pub use skill::{Home, Skill, SkillScope, Visibility};
 
-use super::skill_doc::{SkillDoc, as_warnings};
+use super::skill_doc::SkillDoc;
 use crate::agents::{self, Agent, Precedence};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
@@ -66,7 +66,7 @@ impl Catalog {
         for skill in read {
             match skill {
                 Ok(skill) => skills.push(skill),
-                Err(error) => warnings.extend(as_warnings(error)),
+                Err(error) => warnings.extend(error.into_warnings()),
             }
         }
         warnings
@@ -95,7 +95,6 @@ impl Catalog {
     }
 
     /// Reads the indexed skills, so that they are skills like the others.
-    #[cfg(feature = "mcp")]
     pub fn read_indexed(mut self) -> Self {
         let read: Vec<Result<Skill>> = self.indexed.par_iter().map(Indexed::read).collect();
         for (indexed, skill) in std::mem::take(&mut self.indexed).into_iter().zip(read) {
@@ -119,7 +118,7 @@ fn project_folders(dir: Option<&Path>) -> Result<Vec<PathBuf>> {
         .into());
     }
     let root = Project::locate(dir, true)?.root;
-    let top = start.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
+    let top = paths::repository_top(&start).unwrap_or(&root);
     Ok(start.ancestors().take_while(|folder| folder.starts_with(top)).map(Path::to_owned).collect())
 }
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::skill::Visibility;
 use crate::agents::CLAUDE_CODE_MANAGED;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ops::finding::skill_doc::as_warnings;
-use crate::project::read_bounded;
+use crate::files::read_bounded;
+use crate::skill::keys::MAX_LISTING;
 use crate::text::jsonc;
 use crate::{limits, paths};
 
@@ -27,7 +27,7 @@ pub fn read_json(path: &Path, warnings: &mut Vec<Diagnostic>) -> Value {
         let bytes = read_bounded(path, limits::CONFIG_BYTES)?;
         bytes.map_or(Ok(Value::Null), |bytes| jsonc::read(&bytes, path.display()))
     };
-    read().map_err(|error| warnings.extend(as_warnings(error))).unwrap_or_default()
+    read().map_err(|error| warnings.extend(error.into_warnings())).unwrap_or_default()
 }
 
 /// Empty for other agents.
@@ -75,10 +75,9 @@ impl AgentSettings {
 
     /// Where one skill's text in the listing is cut, in characters.
     pub fn longest_description(&self) -> usize {
-        const CLAUDE_CODES_DEFAULT: u64 = 1536;
         let set = self.get(&["skillListingMaxDescChars"]).and_then(Value::as_u64);
         let applies = !self.layers.is_empty();
-        if applies { set.unwrap_or(CLAUDE_CODES_DEFAULT) as usize } else { usize::MAX }
+        if applies { set.map_or(MAX_LISTING, |set| set as usize) } else { usize::MAX }
     }
 
     /// The listing's budget in characters, if the user has changed it.

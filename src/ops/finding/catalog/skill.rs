@@ -24,7 +24,6 @@ pub enum SkillScope {
     Plugin,
     /// A file in `.claude/commands`.
     Command,
-    #[cfg(feature = "mcp")]
     Mcp,
     /// In this binary. No agent has it until it is installed.
     Bundled,
@@ -102,7 +101,6 @@ impl Skill {
 
     /// Whether its SKILL.md is a link to some other kind of file outside its folder. Linking one
     /// SKILL.md to another is a common way to share it.
-    #[cfg(feature = "mcp")]
     pub fn leaves_its_folder(&self) -> bool {
         match &self.home {
             Home::Folder(place) => {
@@ -133,10 +131,8 @@ impl Skill {
     }
 
     /// One of its [`Skill::files`].
-    #[cfg(feature = "mcp")]
     pub fn read(&self, path: &RelPath) -> Result<Vec<u8>> {
-        let read =
-            |file: PathBuf| crate::project::read_bounded(&file, crate::limits::MARKDOWN_BYTES);
+        let read = |file: PathBuf| crate::files::read_bounded(&file, crate::limits::MARKDOWN_BYTES);
         let bytes = match &self.home {
             Home::Bundled(folder) => bundled::tree()?
                 .get(&folder.join(path))

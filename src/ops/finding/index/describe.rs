@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::found::Found;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ops::finding::skill_doc::as_warnings;
 use crate::progress::Progress;
 use crate::search::Enrichment;
 use crate::search::index::{Entry, Index};
@@ -38,7 +37,8 @@ pub fn propose<'a>(
         let file = skill.place.path.join(SKILL_FILE);
         answer
             .map_err(|error| {
-                problems.extend(as_warnings(error).map(|problem| problem.in_file(file.display())))
+                problems
+                    .extend(error.into_warnings().map(|problem| problem.in_file(file.display())))
             })
             .ok()
     };

@@ -10,7 +10,7 @@ use super::IndexRequest;
 use crate::agents::{self, Scope};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::ops::finding::index_file;
-use crate::ops::finding::skill_doc::{SkillDoc, as_warnings};
+use crate::ops::finding::skill_doc::SkillDoc;
 use crate::ops::finding::walk::{Place, skills_below};
 use crate::search::index::{Entry, Index, Revision};
 use crate::skill::SKILL_FILE;
@@ -74,7 +74,7 @@ pub fn find(folders: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Vec<Found> {
     let read: Vec<Result<Found>> = places.into_par_iter().map(read).collect();
     let found: Vec<Found> = read
         .into_iter()
-        .filter_map(|found| found.map_err(|error| warnings.extend(as_warnings(error))).ok())
+        .filter_map(|found| found.map_err(|error| warnings.extend(error.into_warnings())).ok())
         .collect();
     warnings.extend(
         found.iter().filter_map(|skill| skill.doc.yaml_problem(&skill.place.path.join(SKILL_FILE))),

@@ -13,11 +13,11 @@ use self::describe::{describe, propose};
 use self::found::{Found, find, folders};
 use super::index_file;
 use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::paths;
 use crate::progress::Progress;
 use crate::search::index::{Entry, Index};
 use crate::skill::SKILL_FILE;
 use crate::text::words::shell_quote;
+use crate::{files, paths};
 
 #[derive(Default)]
 pub struct IndexRequest {
@@ -92,7 +92,7 @@ pub fn index(
         && [&report.added, &report.modified, &report.removed].iter().all(|names| names.is_empty());
     if !report.up_to_date {
         let now = format!("{:.0}", jiff::Timestamp::now());
-        index_file::write_atomically(&output, index.to_json(&now).as_bytes())?;
+        files::replace(&output, index.to_json(&now).as_bytes())?;
     }
     Ok(report)
 }
@@ -118,12 +118,7 @@ fn read_old(
             let quoted = |path: &Path| format!(" {}", shell_quote(&path.to_string_lossy()));
             let folders: String = request.folders.iter().map(|folder| quoted(folder)).collect();
             let command = format!("skillctl index{folders} --full --output{}", quoted(output));
-            Err(error
-                .diagnostics
-                .into_iter()
-                .map(|problem| problem.fix(&command))
-                .collect::<Vec<_>>()
-                .into())
+            Err(error.map(|problem| problem.fix(&command)))
         }
         read => read,
     }

@@ -1,12 +1,9 @@
 //! Finding the shell commands in a skill's text.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::ShellScope;
-use crate::text::markdown;
+use crate::text::{markdown, patterns};
 
 pub struct Embedded {
     /// What its output replaces.
@@ -16,8 +13,9 @@ pub struct Embedded {
 
 /// The commands in the body of the SKILL.md `text`, in order.
 pub fn find(text: &str, scope: ShellScope) -> Vec<Embedded> {
-    static INLINE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|\s)(!`([^`]+)`)").expect("the pattern is valid"));
+    patterns! {
+        INLINE = r"(?:^|\s)(!`([^`]+)`)";
+    }
     let fences = markdown::outline(text).fences.into_iter();
     let mut commands: Vec<Embedded> = fences.filter_map(|span| fence(text, span, scope)).collect();
     let body = markdown::body_start(text);

@@ -139,7 +139,6 @@ pub fn show(
 }
 
 /// Runs and writes nothing, so a bundled skill's folder is only its `address`.
-#[cfg(feature = "mcp")]
 pub fn prompt_without_shell(
     catalog: &Catalog,
     skill: &Skill,

@@ -1,9 +1,8 @@
 //! `$ARGUMENTS`, `$0`, `$name` and `${CLAUDE_SKILL_DIR}`: finding them, and what they stand for.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use crate::text::patterns;
 
 /// What a skill is invoked with.
 #[derive(Default)]
@@ -18,7 +17,6 @@ impl Arguments {
     }
 
     /// Split as a shell would, but `#12` is a word, and a lone apostrophe is no error.
-    #[cfg(feature = "mcp")]
     pub fn of_text(text: &str) -> Self {
         let quoted = shlex::split(&text.replace('#', "\0"))
             .map(|words| words.iter().map(|word| word.replace('\0', "#")).collect());
@@ -27,7 +25,6 @@ impl Arguments {
     }
 
     /// With `words` in front.
-    #[cfg(feature = "mcp")]
     pub fn after(self, words: Vec<String>) -> Self {
         let first = Self::of_words(words);
         Self {
@@ -65,11 +62,9 @@ pub struct Values<'a> {
 impl Values<'_> {
     /// The placeholders of `text`, in order. An index with no argument is none.
     pub fn find(&self, text: &str) -> Vec<(Range<usize>, Filling<'_>)> {
-        static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern =
-                r"(\\*)\$(?:ARGUMENTS\[([0-9]+)\]|\{([A-Z_]+)\}|([0-9A-Za-z_][0-9A-Za-z_-]*))";
-            Regex::new(pattern).expect("the pattern is valid")
-        });
+        patterns! {
+            PLACEHOLDER = r"(\\*)\$(?:ARGUMENTS\[([0-9]+)\]|\{([A-Z_]+)\}|([0-9A-Za-z_][0-9A-Za-z_-]*))";
+        }
         let found = PLACEHOLDER.captures_iter(text).filter_map(|parts| {
             let (backslashes, whole) = (parts.get(1)?.range(), parts.get(0)?.range());
             let (end, filling) = match (parts.get(2), parts.get(3), parts.get(4)) {

@@ -3,11 +3,8 @@
 //! No value is ever written into the command. Each placeholder becomes a reference to a variable,
 //! quoted to suit its place. Were that place misjudged, a value could be split but not run.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::placeholders::{Filling, Values};
+use crate::text::patterns;
 
 pub struct Script {
     pub text: String,
@@ -61,9 +58,9 @@ impl Script {
 }
 
 fn quoting_at_end(script: &str) -> Quoting {
-    static HEREDOC: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^<<-? *['"\\]?([A-Za-z_]\w*).*\n"#).expect("the pattern is valid")
-    });
+    patterns! {
+        HEREDOC = r#"^<<-? *['"\\]?([A-Za-z_]\w*).*\n"#;
+    }
     let mut open = Vec::new();
     let (mut at, mut previous) = (0, '\n');
     while let Some(c) = script[at..].chars().next() {
