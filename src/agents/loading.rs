@@ -17,6 +17,8 @@ pub struct Loading {
     /// How far below a skills folder a skill may be.
     pub depth: usize,
     pub loads_dot_folders: bool,
+    /// The one dot-folder that it does load, where it keeps the skills that it ships.
+    pub own_folder: Option<&'static str>,
     /// A skill is known by its folder, whatever its `name` says.
     pub names_by_folder: bool,
     pub needs_name: bool,
@@ -47,6 +49,7 @@ const SPECIFIED: Loading = Loading {
     precedence: Precedence::Project,
     depth: 6,
     loads_dot_folders: false,
+    own_folder: None,
     names_by_folder: false,
     needs_name: false,
     needs_description: true,
@@ -74,6 +77,7 @@ impl Agent {
             },
             "codex" => Loading {
                 precedence: Precedence::Both,
+                own_folder: Some(".system"),
                 needs_plain_file: true,
                 hides_manual_skills: false,
                 managed: cfg!(unix).then_some(("/etc/codex", "skills")),

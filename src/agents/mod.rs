@@ -123,6 +123,10 @@ pub fn targets(mut folders: Vec<RelPath>) -> Vec<Target> {
     let rank =
         |folder: &RelPath| COMMON_FOLDERS.iter().position(|common| *common == folder.as_str());
     folders.sort_by_key(|folder| (rank(folder).unwrap_or(usize::MAX), folder.clone()));
+    linked_to_first(folders)
+}
+
+pub fn linked_to_first(folders: Vec<RelPath>) -> Vec<Target> {
     let target = |(index, path)| Target {
         path,
         mode: if index == 0 { Mode::Canonical } else { Mode::Symlink },
@@ -135,4 +139,11 @@ pub fn targets(mut folders: Vec<RelPath>) -> Vec<Target> {
 pub fn overrides() -> impl Iterator<Item = (&'static str, &'static str)> {
     let folders = all().iter().flat_map(|agent| agent.folders(Scope::User));
     folders.filter_map(|folder| Some((folder.variable?, folder.base.strip_prefix("~/")?)))
+}
+
+/// The folders that any agent loads. A visible one such as `skills` is left out, since it is more
+/// likely a project's own source.
+pub fn hidden_folders(scope: Scope) -> impl Iterator<Item = RelPath> {
+    let folders = all().iter().flat_map(move |agent| agent.folders(scope));
+    folders.map(|folder| folder.target()).filter(|folder| folder.as_str().starts_with('.'))
 }

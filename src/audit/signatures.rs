@@ -208,15 +208,16 @@ pub static PATTERNS: [Pattern; 8] = [
     Pattern {
         rule: &rules::SECRET,
         anchors: &[
-            "akia", "ghp_", "gho_", "ghs_", "ghu_", "b_pat_", "glpat-", "xoxb-", "xoxp-",
-            "sk-ant-", "sk-proj-", "k_live_", "aiza", "npm_", "e key--",
+            "akia", "asia", "ghp_", "gho_", "ghr_", "ghs_", "ghu_", "b_pat_", "glpat-", "xoxa-",
+            "xoxb-", "xoxp-", "xoxr-", "xoxs-", "sk-ant-", "sk-proj-", "k_live_", "aiza", "npm_",
+            "e key--",
         ],
         forms: &[
-            r"(?-i)\bAKIA[A-Z0-9]{16}\b",
-            r"(?-i)\bgh[posu]_[A-Za-z0-9]{36,}",
+            r"(?-i)\bA[KS]IA[A-Z0-9]{16}\b",
+            r"(?-i)\bgh[porsu]_[A-Za-z0-9]{36,}",
             r"(?-i)\bgithub_pat_\w{50,}",
             r"(?-i)\bglpat-[\w-]{20,}",
-            r"(?-i)\bxox[bp]-\d[\w-]{20,}",
+            r"(?-i)\bxox[abprs]-\d[\w-]{20,}",
             r"(?-i)\bsk-(?:ant|proj)-[\w-]{32,}",
             r"(?-i)\b[sr]k_live_\w{20,}",
             r"(?-i)\bAIza[\w-]{35}",

@@ -13,11 +13,10 @@ patterns! {
       | (^|/) \.?(secrets?|credentials) (/[^/.]+)? $
       | \.(env|pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate(\.backup)?) $";
 
-    /// Kinds of token that the audit's `secret` rule does not know.
+    /// What the audit's quick scan cannot see: a key after a blank line, and too short a mark.
     OTHER_TOKENS = r"(?x-u)
-        -----BEGIN\ PGP\ PRIVATE\ KEY\ BLOCK-----(\s|\\n)+[A-Za-z0-9+/]{4}
-      | \bASIA[0-9A-Z]{16}\b | \bghr_[A-Za-z0-9]{36} | \bsk-[A-Za-z0-9]{40}
-      | \bxox[ars]-[0-9]{8,}-[\w-]{10}";
+          -----BEGIN\ PGP\ PRIVATE\ KEY\ BLOCK-----(\s|\\n)+[A-Za-z0-9+/]{4}
+        | \bsk-[A-Za-z0-9]{40}";
 }
 
 /// A template such as `.env.example` is there to be read.

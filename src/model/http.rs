@@ -4,13 +4,12 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use serde_json::Value;
-use url::{Host, Url};
+use url::Url;
 
-use super::retry::{Response, is_passing};
 use super::{ModelSettings, keys, quote, timed_out};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::progress::Progress;
-use crate::source::agent_config;
+use crate::source::http::{agent_config, is_cut, is_loopback, retry_after};
 
 const RETRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -37,6 +36,24 @@ pub struct Endpoint {
     refused: Mutex<Vec<&'static str>>,
 }
 
+struct Response {
+    status: u16,
+    headers: ureq::http::HeaderMap,
+    text: String,
+}
+
+impl Response {
+    /// How long to wait before another try. `None` when that will not help.
+    fn wait(&self, backoff: Duration) -> Option<Duration> {
+        let may_pass = match self.headers.get("x-should-retry") {
+            Some(verdict) => verdict == "true",
+            None => matches!(self.status, 408 | 409 | 429 | 500..),
+        };
+        (may_pass && !self.text.contains("insufficient_quota"))
+            .then(|| retry_after(&self.headers).unwrap_or(backoff))
+    }
+}
+
 impl Endpoint {
     /// Only the maker's own server is known to need a key.
     pub fn new(
@@ -52,7 +69,7 @@ impl Endpoint {
         let url = join(settings.base_url.as_deref().unwrap_or(api.hosted_url), api.path)?;
         // A redirect would take the key along, and a proxy would see code meant for a local model.
         let config = agent_config().max_redirects(0).timeout_global(Some(settings.timeout));
-        let config = if is_local(&url) { config.proxy(None) } else { config };
+        let config = if is_loopback(&url) { config.proxy(None) } else { config };
         Ok(Self {
             api,
             agent: config.build().into(),
@@ -81,7 +98,7 @@ impl Endpoint {
                 }
                 Ok(response) if self.learn_refused(&response, &body) => continue,
                 Ok(response) => (self.rejection(&response), response.wait(backoff)),
-                Err(cause) => (self.failure(&cause), is_passing(&cause).then_some(backoff)),
+                Err(cause) => (self.failure(&cause), is_cut(&cause).then_some(backoff)),
             };
             match wait.filter(|_| retries < RETRIES) {
                 None => return Err(problem.into()),
@@ -144,7 +161,8 @@ impl Endpoint {
         let problem = Diagnostic::error("model-rejected", message);
         let is_too_long = ["context", "too long"].iter().any(|sign| said.contains(sign));
         match response.status {
-            401 | 403 => problem.help(format!("check {}", self.api.key_variable)),
+            401 | 403 => Diagnostic { code: "model-key", ..problem }
+                .help(format!("check {}", self.api.key_variable)),
             300..=399 | 404 | 405 => problem.help(format!(
                 "check the model's name, and that the base URL has the form of {}",
                 self.api.hosted_url
@@ -170,14 +188,6 @@ impl Endpoint {
     /// Without the user, password and query, where keys get put.
     fn shown(&self) -> String {
         format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
-    }
-}
-
-fn is_local(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
     }
 }
 

@@ -9,7 +9,6 @@ mod command;
 mod http;
 mod keys;
 mod openai;
-mod retry;
 
 use std::time::Duration;
 
@@ -108,6 +107,11 @@ impl Model {
 /// Whether only this answer was bad, so that other prompts may still succeed.
 pub fn is_bad_answer(error: &Error) -> bool {
     [REFUSED, TRUNCATED, BAD_JSON].iter().any(|code| error.has_code(code))
+}
+
+/// Whether no prompt at all would get an answer.
+pub fn is_out_of_reach(error: &Error) -> bool {
+    ["model-key", "model-unreachable"].iter().any(|code| error.has_code(code))
 }
 
 /// Servers that do not enforce a schema let a model think aloud, or put its JSON in a fence.

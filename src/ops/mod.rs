@@ -5,3 +5,4 @@ pub mod distributing;
 pub mod finding;
 pub mod generating;
 pub mod installing;
+mod offered;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::enrichment::{CATEGORIES, Enrichment};
-use super::thesaurus::{self, Role, Sense};
+use super::thesaurus::{self, Sense, TermKind};
 use super::uses::uses;
 use super::words::{fold, is_hiragana, is_stop_word, is_unspaced, join, split, stem, stems, words};
 
@@ -63,7 +63,7 @@ impl SkillText<'_> {
             let words: Vec<&str> = words(&folded).collect();
             for at in 0..stems.len() {
                 let Some((length, mut senses)) = thesaurus::term_at(&stems[at..]) else { continue };
-                senses.retain(|sense| sense.term.role != Role::Symptom);
+                senses.retain(|sense| sense.term.kind != TermKind::Symptom);
                 let written = join(&words[at..at + length]);
                 let subject = subjects.entry(stems[at..at + length].to_vec());
                 subject.or_insert(Subject { written, senses, weight: 0 }).weight += weight;
@@ -80,7 +80,7 @@ impl SkillText<'_> {
             let own = stems(&subject.written);
             let senses = subject.senses.iter().filter(fits);
             let names = senses.flat_map(|sense| {
-                sense.names().take(if sense.term.role == Role::Name { usize::MAX } else { 1 })
+                sense.names().take(if sense.term.kind == TermKind::Name { usize::MAX } else { 1 })
             });
             let others = names.filter(|name| name.text.is_ascii() && name.stems() != own);
             others.map(|name| name.text.to_owned()).take(ALIASES_OF_A_TERM).collect::<Vec<_>>()
@@ -89,7 +89,7 @@ impl SkillText<'_> {
         let (named, described): (Vec<_>, Vec<_>) =
             central.partition(|subject| subject.weight >= 3 * CENTRAL);
         let tools = subjects.iter().filter(|subject| {
-            subject.senses.iter().all(|sense| sense.term.role == Role::Narrower)
+            subject.senses.iter().all(|sense| sense.term.kind == TermKind::Narrower)
                 && subject.senses.iter().any(|sense| fits(&sense))
         });
         let tools = tools.map(|subject| subject.written.clone()).take(ALIASES_OF_A_TERM);

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::derive::{SkillText, frequent_words};
 use super::enrichment::Enrichment;
-use super::scan::{Document, Field};
+use super::scan::{SearchField, Searchable};
 use super::words::stems;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::jsonc;
@@ -162,23 +162,23 @@ impl Entry {
     }
 
     /// `document` with the fields that only the index has.
-    pub fn enrich<'a>(&self, document: Document<'a>) -> Document<'a> {
+    pub fn enrich<'a>(&self, document: Searchable<'a>) -> Searchable<'a> {
         let fields = [
-            (Field::Aliases, "aliases"),
-            (Field::Keywords, "keywords"),
-            (Field::UseWhen, "use_when"),
-            (Field::Categories, "categories"),
+            (SearchField::Aliases, "aliases"),
+            (SearchField::Keywords, "keywords"),
+            (SearchField::UseWhen, "use_when"),
+            (SearchField::Categories, "categories"),
         ];
         fields.into_iter().fold(document, |document, (field, key)| {
             document.with(field, self.list(key).join(", "))
         })
     }
 
-    pub fn document(&self) -> Document<'_> {
-        let document = Document::default()
-            .with(Field::Name, self.name())
-            .with(Field::Description, self.description())
-            .with(Field::Body, self.text("body_words"));
+    pub fn document(&self) -> Searchable<'_> {
+        let document = Searchable::default()
+            .with(SearchField::Name, self.name())
+            .with(SearchField::Description, self.description())
+            .with(SearchField::Body, self.text("body_words"));
         self.enrich(document)
     }
 }

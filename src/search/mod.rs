@@ -14,4 +14,4 @@ mod words;
 pub use derive::SkillText;
 pub use enrichment::Enrichment;
 pub use rank::{Match, rank};
-pub use scan::{Document, Field};
+pub use scan::{SearchField, Searchable};

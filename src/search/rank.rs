@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::query::{Idea, ideas};
 use super::relation::Relation;
-use super::scan::{Document, Field, Occurrence, Scan, Scanner};
+use super::scan::{Occurrence, Scan, Scanner, SearchField, Searchable};
 use super::thesaurus;
 use super::words::{fold, split, words};
 
@@ -22,13 +22,13 @@ const EVERYDAY: f64 = 0.35;
 /// A hit with less than this share of the best score is noise.
 const CUTOFF: f64 = 0.25;
 
-fn field_weight(field: Field) -> f64 {
+fn field_weight(field: SearchField) -> f64 {
     match field {
-        Field::Name => 4.0,
-        Field::Description => 2.0,
-        Field::UseWhen | Field::Aliases => 1.0,
-        Field::Keywords | Field::Categories => 0.4,
-        Field::Body => 0.45,
+        SearchField::Name => 4.0,
+        SearchField::Description => 2.0,
+        SearchField::UseWhen | SearchField::Aliases => 1.0,
+        SearchField::Keywords | SearchField::Categories => 0.4,
+        SearchField::Body => 0.45,
     }
 }
 
@@ -37,7 +37,7 @@ fn field_weight(field: Field) -> f64 {
 pub struct Match {
     pub typed: String,
     pub found: String,
-    pub field: Field,
+    pub field: SearchField,
     pub relation: Relation,
 }
 
@@ -50,7 +50,7 @@ pub struct Ranked {
 }
 
 /// The documents that match, best first. Equal ones keep their order.
-pub fn rank(query: &str, documents: &[Document<'_>]) -> Vec<Ranked> {
+pub fn rank(query: &str, documents: &[Searchable<'_>]) -> Vec<Ranked> {
     let mut ideas = ideas(query);
     let mut counts = Counts::of(&ideas, documents);
     let unknown = counts.unknown_ideas();
@@ -62,7 +62,7 @@ pub fn rank(query: &str, documents: &[Document<'_>]) -> Vec<Ranked> {
     let best = ranked.iter().map(|hit| hit.score).fold(0.0, f64::max);
     let typed = fold(query.trim());
     for hit in &mut ranked {
-        if split(&fold(documents[hit.document].text(Field::Name))).eq(split(&typed)) {
+        if split(&fold(documents[hit.document].text(SearchField::Name))).eq(split(&typed)) {
             hit.score += best;
         }
     }
@@ -72,8 +72,8 @@ pub fn rank(query: &str, documents: &[Document<'_>]) -> Vec<Ranked> {
 }
 
 /// Takes the `unknown` ideas for misspellings of words in the skills or the thesaurus.
-fn correct(ideas: &mut [Idea], unknown: &[usize], documents: &[Document<'_>]) {
-    let fields = [Field::Name, Field::Description, Field::Aliases];
+fn correct(ideas: &mut [Idea], unknown: &[usize], documents: &[Searchable<'_>]) {
+    let fields = [SearchField::Name, SearchField::Description, SearchField::Aliases];
     let texts: Vec<String> =
         documents.iter().flat_map(|skill| fields.map(|field| fold(skill.text(field)))).collect();
     for &at in unknown {
@@ -95,11 +95,11 @@ struct Counts<'a> {
     by_wording: Vec<usize>,
     /// How many skills have any wording of each idea.
     by_idea: Vec<usize>,
-    mean_lengths: [f64; Field::ALL.len()],
+    mean_lengths: [f64; SearchField::ALL.len()],
 }
 
 impl<'a> Counts<'a> {
-    fn of(ideas: &'a [Idea], documents: &[Document<'_>]) -> Self {
+    fn of(ideas: &'a [Idea], documents: &[Searchable<'_>]) -> Self {
         let scanner = Scanner::new(ideas.iter().flat_map(|idea| &idea.wordings));
         let scans: Vec<Scan> = documents.par_iter().map(|skill| scanner.scan(skill)).collect();
         let wordings: Vec<(usize, Relation)> = (ideas.iter().enumerate())
@@ -112,7 +112,7 @@ impl<'a> Counts<'a> {
             present.into_iter().for_each(|at| by_wording[at] += 1);
             ideas.into_iter().for_each(|at| by_idea[at] += 1);
         }
-        let mean_lengths = Field::ALL.map(|field| {
+        let mean_lengths = SearchField::ALL.map(|field| {
             let lengths = scans.iter().map(|scan| scan.lengths[field as usize]);
             lengths.clone().sum::<usize>() as f64 / lengths.filter(|n| *n > 0).count().max(1) as f64
         });
@@ -135,7 +135,7 @@ impl<'a> Counts<'a> {
         )
     }
 
-    fn weight(&self, scan: &Scan, field: Field) -> f64 {
+    fn weight(&self, scan: &Scan, field: SearchField) -> f64 {
         let length = scan.lengths[field as usize] as f64 / self.mean_lengths[field as usize];
         field_weight(field) / (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length)
     }

@@ -15,7 +15,7 @@ const SEARCHED_BYTES: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Field {
+pub enum SearchField {
     Name,
     Description,
     UseWhen,
@@ -25,7 +25,7 @@ pub enum Field {
     Body,
 }
 
-impl Field {
+impl SearchField {
     pub const ALL: [Self; 7] = [
         Self::Name,
         Self::Description,
@@ -39,20 +39,20 @@ impl Field {
 
 /// The text of one skill, by field.
 #[derive(Default)]
-pub struct Document<'a> {
-    fields: [Cow<'a, str>; Field::ALL.len()],
+pub struct Searchable<'a> {
+    fields: [Cow<'a, str>; SearchField::ALL.len()],
 }
 
-impl<'a> Document<'a> {
+impl<'a> Searchable<'a> {
     /// Adds `text` to what the field has.
-    pub fn with(mut self, field: Field, text: impl Into<Cow<'a, str>>) -> Self {
+    pub fn with(mut self, field: SearchField, text: impl Into<Cow<'a, str>>) -> Self {
         let known = &mut self.fields[field as usize];
         *known =
             if known.is_empty() { text.into() } else { format!("{known}\n{}", text.into()).into() };
         self
     }
 
-    pub(super) fn text(&self, field: Field) -> &str {
+    pub(super) fn text(&self, field: SearchField) -> &str {
         let text = &self.fields[field as usize];
         &text[..text.floor_char_boundary(SEARCHED_BYTES)]
     }
@@ -62,14 +62,14 @@ impl<'a> Document<'a> {
 pub struct Occurrence {
     /// Which of the scanner's wordings.
     pub wording: usize,
-    pub field: Field,
+    pub field: SearchField,
     pub written: String,
 }
 
 pub struct Scan {
     pub occurrences: Vec<Occurrence>,
     /// The words in each field.
-    pub lengths: [usize; Field::ALL.len()],
+    pub lengths: [usize; SearchField::ALL.len()],
 }
 
 pub struct Scanner<'a> {
@@ -82,9 +82,9 @@ impl<'a> Scanner<'a> {
         Self { wanted: numbered.map(|(at, stems)| (stems[0].as_str(), (at, stems))).collect() }
     }
 
-    pub fn scan(&self, document: &Document<'_>) -> Scan {
+    pub fn scan(&self, document: &Searchable<'_>) -> Scan {
         let mut occurrences = Vec::new();
-        let lengths = Field::ALL.map(|field| {
+        let lengths = SearchField::ALL.map(|field| {
             let folded = fold(document.text(field));
             let words: Vec<&str> = words(&folded).collect();
             for (at, word) in words.iter().enumerate() {

@@ -9,7 +9,7 @@ use super::words::{ByBeginning, stems, words};
 
 pub struct Term {
     pub text: &'static str,
-    pub role: Role,
+    pub kind: TermKind,
     stems: OnceLock<Vec<String>>,
 }
 
@@ -21,7 +21,7 @@ impl Term {
 
 /// What a term is to its concept.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum TermKind {
     Name,
     /// A tool or a special case.
     Narrower,
@@ -48,19 +48,19 @@ impl Sense {
 
     /// The concept's names, the most usual first. The term itself may be among them.
     pub fn names(self) -> impl Iterator<Item = &'static Term> {
-        self.concept.terms.iter().filter(|term| term.role == Role::Name)
+        self.concept.terms.iter().filter(|term| term.kind == TermKind::Name)
     }
 
     /// The terms that a skill about this concept may use, the closest first.
     pub fn related(self) -> impl Iterator<Item = (&'static Term, Relation)> {
         self.concept.terms.iter().filter_map(move |other| {
-            let relation = match (self.term.role, other.role) {
-                (_, Role::Symptom) => return None,
-                (Role::Name, Role::Name) => Relation::Synonym,
-                (Role::Name, Role::Narrower) => Relation::Narrower,
-                (Role::Narrower, Role::Name) => Relation::Broader,
-                (Role::Symptom, Role::Name) => Relation::Symptom,
-                (_, Role::Narrower) => Relation::Related,
+            let relation = match (self.term.kind, other.kind) {
+                (_, TermKind::Symptom) => return None,
+                (TermKind::Name, TermKind::Name) => Relation::Synonym,
+                (TermKind::Name, TermKind::Narrower) => Relation::Narrower,
+                (TermKind::Narrower, TermKind::Name) => Relation::Broader,
+                (TermKind::Symptom, TermKind::Name) => Relation::Symptom,
+                (_, TermKind::Narrower) => Relation::Related,
             };
             Some((other, relation))
         })
@@ -68,8 +68,8 @@ impl Sense {
 }
 
 static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
-    let terms = |list: &'static str, role| {
-        list.split(',').map(move |text| Term { text: text.trim(), role, stems: OnceLock::new() })
+    let terms = |list: &'static str, kind| {
+        list.split(',').map(move |text| Term { text: text.trim(), kind, stems: OnceLock::new() })
     };
     let (mut concepts, mut category) = (Vec::<Concept>::new(), None);
     for line in include_str!("thesaurus.txt").lines().map(str::trim) {
@@ -77,10 +77,10 @@ static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
             (Some(("[", heading)), _) => {
                 category = heading.strip_suffix(']').filter(|name| *name != "general");
             }
-            (Some(("<", list)), Some(last)) => last.terms.extend(terms(list, Role::Narrower)),
-            (Some(("?", list)), Some(last)) => last.terms.extend(terms(list, Role::Symptom)),
+            (Some(("<", list)), Some(last)) => last.terms.extend(terms(list, TermKind::Narrower)),
+            (Some(("?", list)), Some(last)) => last.terms.extend(terms(list, TermKind::Symptom)),
             _ if line.is_empty() || line.starts_with('#') => {}
-            _ => concepts.push(Concept { category, terms: terms(line, Role::Name).collect() }),
+            _ => concepts.push(Concept { category, terms: terms(line, TermKind::Name).collect() }),
         }
     }
     concepts

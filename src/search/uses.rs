@@ -1,7 +1,7 @@
 //! The phrases that say when to use a skill, taken from its own text.
 
 use super::derive::SkillText;
-use super::thesaurus::{self, Role};
+use super::thesaurus::{self, TermKind};
 use super::words::{fold, split, stems};
 use crate::text::patterns;
 
@@ -120,8 +120,8 @@ fn tasks<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
     let is_specific = |sentence: &&str| {
         let stems = stems(sentence);
         let terms = (0..stems.len()).filter_map(|at| thesaurus::term_at(&stems[at..]));
-        let mut specific =
-            terms.filter(|(_, senses)| senses.iter().any(|sense| sense.term.role != Role::Name));
+        let mut specific = terms
+            .filter(|(_, senses)| senses.iter().any(|sense| sense.term.kind != TermKind::Name));
         stems.len() <= LONGEST_TASK && specific.nth(1).is_some()
     };
     let text = lines.iter().filter(|line| !line.starts_with(['#', '|']));

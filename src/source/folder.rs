@@ -10,9 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::UNAVAILABLE;
-use super::intake;
-use super::store::{Node, ODD_NAME, SPECIAL, Store, is_litter, printable};
+use super::store::{Node, ODD_NAME, SPECIAL, Store, is_litter, spell_odd_name};
+use super::{UNAVAILABLE, intake};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::tree::{Digest, File, RelPath};
 use crate::{limits, paths};
@@ -41,7 +40,9 @@ impl Folder {
             Some(path) if entry.file_type().is_file() => (path, Node::File),
             Some(path) if entry.file_type().is_symlink() => (path, self.link(entry.path())?),
             Some(path) => (path, SPECIAL),
-            None => (folder.join(printable(&entry.relative_path().to_string_lossy())), ODD_NAME),
+            None => {
+                (folder.join(spell_odd_name(&entry.relative_path().to_string_lossy())), ODD_NAME)
+            }
         })
     }
 

@@ -1,10 +1,14 @@
-//! The HTTP client's set-up, shared by everything that talks to a server.
+//! What everything that talks to a server shares: the client's set-up, and when to try again.
 
+use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use ureq::config::ConfigBuilder;
+use ureq::http::HeaderMap;
 use ureq::tls::{RootCerts, TlsConfig, TlsConfigBuilder};
 use ureq::typestate::AgentScope;
+use url::{Host, Url};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -31,4 +35,29 @@ fn tls() -> TlsConfigBuilder {
 #[cfg(windows)]
 fn tls() -> TlsConfigBuilder {
     TlsConfig::builder().provider(ureq::tls::TlsProvider::NativeTls)
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
+}
+
+/// A connection that broke, as opposed to one that was never possible.
+pub fn is_cut(cause: &ureq::Error) -> bool {
+    matches!(cause, ureq::Error::Io(cause) if matches!(cause.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof))
+}
+
+/// How long the server asks its client to wait.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| Some(headers.get(name)?.to_str().ok()?.trim());
+    let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    let until = |date| {
+        let then = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?;
+        Some(Timestamp::now().duration_until(then).try_into().unwrap_or_default())
+    };
+    let in_milliseconds = header("retry-after-ms").and_then(|text| Some(seconds(text)? / 1000));
+    in_milliseconds.or_else(|| header("retry-after").and_then(|text| seconds(text).or(until(text))))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::store::{Node, ODD_NAME, Store, printable};
+use super::store::{Node, ODD_NAME, Store, spell_odd_name};
 use crate::diagnostic::Result;
 use crate::tree::{File, PathMap, RelPath, Tree};
 
@@ -26,7 +26,7 @@ impl<T> Inventory<T> {
         match RelPath::parse(&text) {
             Ok(path) if path.as_str().as_bytes() == name => self.0.insert(path, item),
             _ => {
-                let shown = printable(&text);
+                let shown = spell_odd_name(&text);
                 let steps = shown.split('/').map(|step| if step == ".." { "?" } else { step });
                 let path = RelPath::root().resolve(steps).filter(|path| !path.is_root());
                 path.and_then(|path| self.0.insert(path, Item::Other(ODD_NAME)))

@@ -37,6 +37,6 @@ pub fn is_litter(name: &str) -> bool {
 }
 
 /// How an [`ODD_NAME`] is shown.
-pub fn printable(name: &str) -> String {
+pub fn spell_odd_name(name: &str) -> String {
     name.replace(|c: char| c == '\\' || c.is_control(), "?")
 }

@@ -1,5 +1,6 @@
 //! The rules of `docs/architecture.md` that a compiler does not hold.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -97,4 +98,19 @@ fn only_the_front_ends_print_or_use_anyhow() {
         ),
         [""; 0]
     );
+}
+
+/// A command's own `Args` and a group's `Command` are told apart by their file.
+#[test]
+fn no_two_shared_types_have_one_name() {
+    let declaration = Regex::new(r"(?m)^pub(?:\(\w+\))? (?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut files_by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for file in source_files().iter().filter(|file| !file.path.starts_with("cli")) {
+        for found in declaration.captures_iter(&file.code) {
+            files_by_name.entry(found[1].to_owned()).or_default().push(file.path.clone());
+        }
+    }
+    assert!(files_by_name.len() > 100, "the types were not found");
+    files_by_name.retain(|_, files| files.len() > 1);
+    assert_eq!(files_by_name, BTreeMap::new());
 }

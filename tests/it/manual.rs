@@ -124,11 +124,25 @@ fn completions_and_man_pages_come_from_the_same_definitions() {
         sandbox.run(&format!("completions {shell}")).ok().says("skip-registries");
     }
     sandbox.write("complete.bash", sandbox.run("completions bash").ok().stdout);
-    let complete = r#". ./complete.bash; COMP_WORDS=(skillctl update --pre); COMP_CWORD=2; _skillctl skillctl --pre update; echo "${COMPREPLY[@]}""#;
+    let complete = |before: &str, word: &str| {
+        let script = format!(
+            r#". ./complete.bash; COMP_WORDS=(skillctl update {before} {word}); COMP_CWORD=3; _skillctl skillctl {word} {before}; echo "${{COMPREPLY[@]}}""#
+        );
+        sandbox.finish(sandbox.program("bash", ".").args(["-c", &script])).ok().stdout
+    };
     assert_eq!(
-        sandbox.finish(sandbox.program("bash", ".").args(["-c", complete])).ok().stdout,
-        "--prefix\n"
+        complete("-v", "--p"),
+        "--pinned --prefix
+",
+        "no hidden `--persist-backup`"
+    );
+    assert_eq!(
+        complete("--agent", "claude-"),
+        "claude-code
+"
     );
     sandbox.run("man pages").ok();
-    assert!(sandbox.read("pages/skillctl-install.1").contains(r"\-\-locked"));
+    let page = sandbox.read("pages/skillctl-install.1");
+    assert!(page.contains(".SH EXAMPLES") && !page.contains("EXTRA"), "{page}");
+    assert!(page.contains(r"\-\-locked"));
 }

@@ -36,21 +36,27 @@ pub struct SubjectArgs {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum LayoutArg {
+pub enum LayoutArg {
     /// Those that an author writes
     Source,
     /// Those that are installed
     Target,
 }
 
+impl From<LayoutArg> for Side {
+    fn from(layout: LayoutArg) -> Self {
+        match layout {
+            LayoutArg::Source => Self::Source,
+            LayoutArg::Target => Self::Target,
+        }
+    }
+}
+
 impl From<SubjectArgs> for SubjectRequest {
     fn from(args: SubjectArgs) -> Self {
         let SubjectArgs { source, source_flag, dir, global, config, layout, offline, url, no_kb } =
             args;
-        let side = layout.map(|layout| match layout {
-            LayoutArg::Source => Side::Source,
-            LayoutArg::Target => Side::Target,
-        });
+        let side = layout.map(Side::from);
         let source = source.or(source_flag).or(url);
         Self { source, dir, global, config, offline: offline || no_kb, side }
     }

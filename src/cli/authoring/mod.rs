@@ -8,6 +8,8 @@ mod schema;
 mod validate;
 mod validate_config;
 
+pub use args::LayoutArg;
+
 use super::ui::{Exit, Ui};
 
 #[derive(clap::Subcommand)]

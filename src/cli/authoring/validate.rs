@@ -31,6 +31,9 @@ pub struct Args {
     /// Check the names as they are behind this prefix
     #[arg(long)]
     prefix: Option<String>,
+    /// Check the names as they are with no prefix
+    #[arg(long, conflicts_with = "prefix")]
+    no_prefix: bool,
     /// Leave these registries out
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     skip_registries: Vec<String>,
@@ -49,7 +52,7 @@ pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let checks = ValidateRequest {
         strict: args.strict,
         fix: args.fix,
-        prefix: args.prefix,
+        prefix: args.prefix.or(args.no_prefix.then(String::new)),
         ignore_config: args.ignore_config,
         skip_registries: args.skip_registries,
         optional_links: args.optional_link_patterns,

@@ -12,6 +12,7 @@ Examples:
   skillctl validate-config --config ci.json";
 
 #[derive(clap::Args)]
+#[command(mut_arg("layout", |layout| layout.hide(true)))]
 pub struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]

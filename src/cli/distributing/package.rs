@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::cli::authoring::LayoutArg;
 use crate::cli::page::{DIM, GREEN, Page, RED};
 use crate::cli::ui::{Exit, FindingsFormat, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::distributing::{
-    self, Layout, Metadata, OrganizationFlags, PackageReport, PackageRequest,
-};
+use crate::ops::authoring::Side;
+use crate::ops::distributing::{self, Metadata, OrganizationFlags, PackageReport, PackageRequest};
 use crate::package::Distribution;
 use crate::text::words::count;
 
@@ -34,7 +34,7 @@ pub struct Args {
     output: Option<PathBuf>,
     /// What to read [default: target where skills from elsewhere are installed, else source]
     #[arg(long, value_enum)]
-    layout: Option<LayoutFlag>,
+    layout: Option<LayoutArg>,
     /// Lay this config file over the knowledge base's
     #[arg(short, long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -58,14 +58,6 @@ pub struct Args {
     manifest: ManifestArgs,
     #[command(flatten)]
     organization: OrganizationArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LayoutFlag {
-    /// The files as their author keeps them
-    Source,
-    /// The installed files, under the names that they had in their source
-    Target,
 }
 
 #[derive(clap::Args)]
@@ -134,10 +126,7 @@ pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let organization = args.organization.flags();
     let request = PackageRequest {
         source: args.place.or(args.source),
-        layout: args.layout.map(|layout| match layout {
-            LayoutFlag::Source => Layout::Source,
-            LayoutFlag::Target => Layout::Target,
-        }),
+        layout: args.layout.map(Side::from),
         config: args.config,
         skip_registries: args.skip_registries,
         output: args.output,
@@ -190,7 +179,7 @@ impl Present for PackageReport {
         }
         let (manifest, output) = (&self.manifest, self.package.display());
         let (skills, files) = (count(self.skills, "skill"), count(self.files.len(), "file"));
-        let origin = if self.layout == Layout::Target { " from the installed project" } else { "" };
+        let origin = if self.layout == Side::Target { " from the installed project" } else { "" };
         page.styled(GREEN.bold(), if self.digest.is_some() { "Packaged" } else { "Would package" })
             .line(format!(" {} {}{origin}: {skills}, {files}", manifest.name, manifest.version));
         page.line(format!("  {output}"));

@@ -13,11 +13,14 @@ pub struct AgentArgs {
     /// Where the agent is started [default: the current folder]
     #[arg(long)]
     dir: Option<PathBuf>,
+    /// Leave out the project: only what all your projects get
+    #[arg(short, long, conflicts_with = "dir")]
+    global: bool,
 }
 
 impl AgentArgs {
     pub fn request(self) -> CatalogRequest {
-        CatalogRequest { agent: self.agent, dir: self.dir, index: None }
+        CatalogRequest { agent: self.agent, dir: self.dir, global: self.global, index: None }
     }
 }
 

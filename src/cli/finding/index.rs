@@ -6,7 +6,7 @@ use crate::cli::generating::ModelArgs;
 use crate::cli::page::{GREEN, Page};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::finding::{self, Enricher, IndexReport, IndexRequest};
+use crate::ops::finding::{self, IndexReport, IndexRequest};
 use crate::ops::generating;
 use crate::text::words::count;
 
@@ -37,8 +37,7 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let request = IndexRequest { folders: args.folders, output: args.output, full: args.full };
     let enricher = generating::enricher(&args.model.into(), ui)?;
-    let enricher = enricher.as_ref().map(|enricher| enricher as Enricher<'_>);
-    Ok(ui.show(&finding::index(&request, enricher, ui)?))
+    Ok(ui.show(&finding::index(&request, enricher.as_ref(), ui)?))
 }
 
 impl Present for IndexReport {

@@ -7,7 +7,7 @@ use crate::cli::page::{BOLD, DIM, Page, shorten};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
 use crate::ops::finding::{self, Catalog, SearchReport};
-use crate::search::{Field, Match};
+use crate::search::{Match, SearchField};
 use crate::source::Fetch;
 use crate::text::words::count;
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(short = 'n', long, value_name = "N", default_value = "5")]
     limit: NonZeroUsize,
     /// Search this in place of your skills: a folder, an archive, a URL, or owner/repo#ref
-    #[arg(long, conflicts_with_all = ["agent", "dir", "index"])]
+    #[arg(long, conflicts_with_all = ["agent", "dir", "global", "index"])]
     source: Option<String>,
     /// Use no network: only local sources and the cache
     #[arg(long)]
@@ -83,7 +83,7 @@ impl Present for SearchReport {
 
 fn reason(Match { typed, found, field, .. }: &Match) -> String {
     let field = match field {
-        Field::UseWhen => "when to use".to_owned(),
+        SearchField::UseWhen => "when to use".to_owned(),
         field => format!("{field:?}").to_lowercase(),
     };
     if typed == found {

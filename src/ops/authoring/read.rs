@@ -7,7 +7,8 @@ use crate::agents::{self, Scope};
 use crate::config::{Mode, Registry, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::installing::{kb, read_linked};
-use crate::plan::discover::{self, FoundSkill};
+use crate::ops::offered::Offered;
+use crate::plan::discover::FoundSkill;
 use crate::plan::shared_files;
 use crate::project::Project;
 use crate::skill::find_skills;
@@ -61,10 +62,8 @@ impl Subject {
 
     /// Every skill that `add` would offer, and the shared files that they link to.
     pub fn read_skills(&self) -> Result<Contents> {
-        let (source, root) = (&self.source, RelPath::root());
-        let listing = source.list(std::slice::from_ref(&root))?;
-        let needed = source.read(&listing, discover::is_needed, &mut Vec::new())?;
-        let found = discover::discover(&needed, &root, &source.spec.name());
+        let source = &self.source;
+        let Offered { listing, skills: found, .. } = Offered::by(source, &RelPath::root(), &[])?;
         let skills: BTreeMap<_, _> =
             found.iter().map(|skill| (skill.folder.clone(), skill.skill_path.clone())).collect();
         let owner = |path: &RelPath| {
@@ -106,16 +105,10 @@ impl Subject {
 
     /// The config's own folders come first, so that a skill is named by its canonical path.
     fn skill_folders(&self, settings: &Settings) -> Vec<RelPath> {
-        let scope = self.scope();
         let with_skills = settings.active().filter(|registry| registry.has_skills());
         let configured =
             with_skills.flat_map(|registry| &registry.targets).map(|target| target.path.clone());
-        let known = agents::all()
-            .iter()
-            .flat_map(|agent| agent.folders(scope))
-            .map(|folder| folder.target());
-        // A visible folder such as `skills` may as well be the project's own source.
-        let known = known.filter(|folder| folder.as_str().starts_with('.'));
+        let known = agents::hidden_folders(self.scope());
         let mut seen = BTreeSet::new();
         configured.chain(known).filter(|folder| seen.insert(folder.clone())).collect()
     }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use crate::agents::Scope;
 use crate::config::{Document, KB, Layer, Settings, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -29,7 +31,9 @@ pub struct SubjectRequest {
     pub side: Option<Side>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The files that an author writes, or those that are installed.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     Source,
     Target,

@@ -1,13 +1,11 @@
 //! Which files go into a package: a knowledge base as it is, or an installed project turned back.
 
-use serde::Serialize;
-
 use super::PackageRequest;
 use crate::config::{CONFIG_FILE, Document, Layer, Registry, Setting, Settings, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Lock;
-use crate::ops::installing::Configs;
-use crate::ops::installing::kb;
+use crate::ops::authoring::Side;
+use crate::ops::installing::{Configs, kb};
 use crate::package::Restorer;
 use crate::project::{Project, read_history};
 use crate::source::{Source, Spec};
@@ -15,13 +13,6 @@ use crate::tree::{File, PathMap, RelPath, Tree};
 
 /// Keys that are about one project, and would mean nothing to those who install the package.
 const PROJECT_KEYS: [&str; 3] = ["source", "collections", "keep"];
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Layout {
-    Source,
-    Target,
-}
 
 pub struct Gathered {
     pub settings: Settings,
@@ -32,19 +23,18 @@ pub struct Gathered {
 }
 
 /// Validation has already reported what is wrong with the config, and which files are left out.
-pub fn gather(source: &Source, layout: Layout, request: &PackageRequest) -> Result<Gathered> {
+pub fn gather(source: &Source, layout: Side, request: &PackageRequest) -> Result<Gathered> {
     let config = kb::own_config(source)?;
     let explicit = request.config.as_deref().map(Configs::read_file).transpose()?;
     let documents: Vec<&Document> = config.iter().chain(&explicit).collect();
-    let mut layer = Layer::default();
-    documents.iter().for_each(|document| layer.merge(&Layer::read(document, &mut Vec::new())));
+    let layer = Layer::read_all(&documents, &mut Vec::new());
     let (mut settings, _) = Settings::resolve(&[&layer], &documents)?;
     settings.skipped.extend(request.skip_registries.iter().cloned());
 
     let active: Vec<&Registry> = settings.active().collect();
     let mut tree = match layout {
-        Layout::Source => kb::read(source, active.iter().copied(), &mut Vec::new())?,
-        Layout::Target => {
+        Side::Source => kb::read(source, active.iter().copied(), &mut Vec::new())?,
+        Side::Target => {
             let lock = lock_of(source)?.ok_or_else(no_lock)?;
             let parts = active.iter().flat_map(|it| it.parts(&it.canonical().path));
             let installed = source.load(&parts.collect::<Vec<_>>(), &mut Vec::new())?;
@@ -59,7 +49,7 @@ pub fn gather(source: &Source, layout: Layout, request: &PackageRequest) -> Resu
     let diagnostics = promised.map(|registry| empty_registry(registry)).collect();
     let registries = present.iter().map(|registry| registry.source.clone()).collect();
     if let Some(mut config) = config {
-        for key in PROJECT_KEYS.iter().filter(|_| layout == Layout::Target) {
+        for key in PROJECT_KEYS.iter().filter(|_| layout == Side::Target) {
             config.set(&Setting::removal(&[key]))?;
         }
         tree.insert(RelPath::new(CONFIG_FILE), File::new(config.bytes(), false));

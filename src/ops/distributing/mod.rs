@@ -8,7 +8,6 @@ mod output;
 mod package;
 mod verify;
 
-pub use contents::Layout;
 pub use metadata::{Metadata, OrganizationFlags};
 pub use package::{PackageReport, PackageRequest, package};
 pub use verify::{VerifyReport, verify};

@@ -4,23 +4,24 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::contents::{Gathered, Layout, gather};
+use super::contents::{Gathered, gather};
 use super::metadata::{Metadata, creation_time};
 use super::output;
 use crate::diagnostic::{Diagnostic, Result, any_error};
 use crate::ops::authoring::{self, Side, ValidateRequest};
 use crate::package::Manifest;
+use crate::paths;
 use crate::progress::{Progress, Silent};
 use crate::project::Project;
 use crate::skill::find_skills;
 use crate::source::{Fetch, Source, Spec};
 use crate::tree::{Digest, RelPath};
-use crate::{paths, validate};
+use crate::validate::Layout;
 
 pub struct PackageRequest {
     /// By default, the current project.
     pub source: Option<String>,
-    pub layout: Option<Layout>,
+    pub layout: Option<Side>,
     pub config: Option<PathBuf>,
     pub skip_registries: Vec<String>,
     pub output: Option<PathBuf>,
@@ -32,7 +33,7 @@ pub struct PackageRequest {
 #[derive(Serialize)]
 pub struct PackageReport {
     pub package: PathBuf,
-    pub layout: Layout,
+    pub layout: Side,
     pub manifest: Manifest,
     pub skills: usize,
     pub files: Vec<RelPath>,
@@ -101,15 +102,12 @@ pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<Pack
 }
 
 /// The layout that was validated, and the findings. A remote source is in the cache by now.
-fn validate(request: &PackageRequest) -> Result<(Layout, Vec<Diagnostic>)> {
+fn validate(request: &PackageRequest) -> Result<(Side, Vec<Diagnostic>)> {
     let subject = authoring::SubjectRequest {
         source: request.source.clone(),
         config: request.config.clone(),
         offline: true,
-        side: request.layout.map(|layout| match layout {
-            Layout::Source => Side::Source,
-            Layout::Target => Side::Target,
-        }),
+        side: request.layout,
         ..authoring::SubjectRequest::default()
     };
     let checks = ValidateRequest {
@@ -119,8 +117,8 @@ fn validate(request: &PackageRequest) -> Result<(Layout, Vec<Diagnostic>)> {
     let report = authoring::validate(&subject, &checks, &Silent)?;
     match report.layout {
         None => Err(report.diagnostics.into()),
-        Some(validate::Layout::Installed) => Ok((Layout::Target, report.diagnostics)),
-        Some(_) => Ok((Layout::Source, report.diagnostics)),
+        Some(Layout::Installed) => Ok((Side::Target, report.diagnostics)),
+        Some(_) => Ok((Side::Source, report.diagnostics)),
     }
 }
 

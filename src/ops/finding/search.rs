@@ -5,12 +5,11 @@ use serde::Serialize;
 use super::catalog::{Catalog, SkillScope};
 use super::skill_doc::SkillDoc;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::discover::{self, discover};
-use crate::search::{Document, Field, Match, rank};
+use crate::ops::offered::Offered;
+use crate::search::{Match, SearchField, Searchable, rank};
 use crate::skill::SKILL_FILE;
 use crate::source::{Fetch, Source, Spec};
 use crate::text::words::shell_quote;
-use crate::tree::RelPath;
 
 #[derive(Serialize)]
 pub struct SearchReport {
@@ -54,7 +53,7 @@ pub fn search(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchRepo
             None => document,
         }
     });
-    let documents: Vec<Document<'_>> =
+    let documents: Vec<Searchable<'_>> =
         loaded.chain(catalog.indexed.iter().map(|skill| skill.entry.document())).collect();
     let hit = |at: usize| match usable.get(at) {
         Some((_, skill)) => Hit::new(
@@ -81,16 +80,12 @@ pub fn search_source(
     limit: usize,
 ) -> Result<SearchReport> {
     let source = Source::open(&Spec::typed(source)?, fetch)?;
-    let listing = source.list(
-        &[vec![source.path.clone()], discover::manifests(&RelPath::root()).to_vec()].concat(),
-    )?;
-    let tree = source.read(&listing, discover::is_needed, &mut Vec::new())?;
-    let skills = discover(&tree, &source.path, &source.spec.name());
+    let Offered { headers, skills, .. } = Offered::by(&source, &source.path, &[])?;
     let docs: Vec<SkillDoc> = skills
         .iter()
-        .map(|skill| SkillDoc::parse(tree[&skill.skill_path].bytes().unwrap_or_default().into()))
+        .map(|skill| SkillDoc::parse(headers[&skill.skill_path].bytes().unwrap_or_default().into()))
         .collect();
-    let documents: Vec<Document<'_>> =
+    let documents: Vec<Searchable<'_>> =
         skills.iter().zip(&docs).map(|(skill, doc)| document(&skill.name, doc)).collect();
     let add = format!("skillctl add {}", shell_quote(&source.spec.shown()));
     let hit = |at: usize| Hit {
@@ -105,17 +100,17 @@ pub fn search_source(
     report(query, &documents, limit, hit, source.warnings.clone())
 }
 
-fn document<'a>(name: &'a str, doc: &'a SkillDoc) -> Document<'a> {
-    Document::default()
-        .with(Field::Name, name)
-        .with(Field::Description, &doc.description)
-        .with(Field::UseWhen, &doc.when_to_use)
-        .with(Field::Body, doc.body())
+fn document<'a>(name: &'a str, doc: &'a SkillDoc) -> Searchable<'a> {
+    Searchable::default()
+        .with(SearchField::Name, name)
+        .with(SearchField::Description, &doc.description)
+        .with(SearchField::UseWhen, &doc.when_to_use)
+        .with(SearchField::Body, doc.body())
 }
 
 fn report(
     query: &str,
-    documents: &[Document<'_>],
+    documents: &[Searchable<'_>],
     limit: usize,
     hit: impl Fn(usize) -> Hit,
     diagnostics: Vec<Diagnostic>,

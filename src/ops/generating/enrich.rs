@@ -4,11 +4,8 @@ use super::no_model;
 use crate::diagnostic::Result;
 use crate::generate::prompts::enrichment::enrich;
 use crate::model::{Model, ModelChoice};
+use crate::ops::finding::Enricher;
 use crate::progress::Progress;
-use crate::search::Enrichment;
-
-/// Takes a skill's name, description and body.
-type Enricher<'a> = Box<dyn Fn(&str, &str, &str) -> Result<Enrichment> + 'a>;
 
 /// `None` without the flag itself: a model in the environment is there for `generate`, and must
 /// not make `index` send anything.

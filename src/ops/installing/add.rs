@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::collections::Survey;
+use super::collections::offered_by;
 use super::flags::{AgentChoice, parse_prefix};
 use super::selection::{self, Selection};
 use super::{OnConflict, Options, Report, Run, sync};
@@ -101,7 +101,7 @@ pub fn offer(
         exclude: addition.exclude.clone(),
         ..Collection::default()
     };
-    let skills = Survey::of(&source, addition.path.as_ref(), &[])?.skills;
+    let skills = offered_by(&source, addition.path.as_ref(), &[])?.skills;
     let selection = Selection::new(&config, &skills)?;
     let skills = skills.into_iter().map(|skill| OfferedSkill {
         selected: selection.takes(&skill),
@@ -188,13 +188,13 @@ impl Run<'_> {
         new.prefix = addition.prefix.clone().unwrap_or(new.prefix);
         // A new collection that takes every skill needs no look at them yet.
         let needs_skills = old.is_some() || !addition.skills.is_empty();
-        let survey =
-            needs_skills.then(|| Survey::of(&source, new.path.as_ref(), &[])).transpose()?;
+        let offered =
+            needs_skills.then(|| offered_by(&source, new.path.as_ref(), &[])).transpose()?;
         selection::widen(
             &mut new,
             old.is_some(),
             addition,
-            &survey.map(|survey| survey.skills).unwrap_or_default(),
+            &offered.map(|offered| offered.skills).unwrap_or_default(),
         )?;
 
         if self.history.is_empty() && !self.has_kb(&settings) {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Run;
 use super::load::Loaded;
 use super::selection::{ALL_SKILLS, Selection, is_called};
+use super::{Addition, Run};
 use crate::config::Collection;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::offered::Offered;
 use crate::plan::discover::{self, FoundSkill};
 use crate::plan::{LoadedCollection, shared_files};
 use crate::skill::is_skill_file;
@@ -14,31 +15,18 @@ use crate::source::{Listing, Source};
 use crate::text::words::{count, shell_quote, suggest};
 use crate::tree::{PathMap, RelPath, Tree};
 
-/// What a source offers.
-pub struct Survey {
-    listing: Listing,
-    pub skills: Vec<FoundSkill>,
-    plugins: Vec<String>,
-}
-
-impl Survey {
-    /// Looks at and below `path`, but not in the `ignored` folders.
-    pub fn of(source: &Source, path: Option<&RelPath>, ignored: &[RelPath]) -> Result<Self> {
-        let base = source.path.join(path.cloned().unwrap_or_default());
-        let mut listing = source
-            .list(&[vec![base.clone()], discover::manifests(&RelPath::root()).to_vec()].concat())?;
-        listing.files.retain(|path, _| !ignored.iter().any(|ignored| path.is_within(ignored)));
-        let tree = source.read(&listing, discover::is_needed, &mut Vec::new())?;
-        let skills = discover::discover(&tree, &base, &source.spec.name());
-        if skills.is_empty() {
-            let place = if base.is_root() { String::new() } else { format!(" in `{base}`") };
-            let shown = source.spec.shown();
-            return Err(Diagnostic::error("empty-source", format!("{shown} has no skills{place}"))
-                .help("a skill is a folder with a SKILL.md")
-                .into());
-        }
-        Ok(Self { listing, skills, plugins: discover::plugin_names(&tree, &RelPath::root()) })
+/// The skills at and below `path` of a source, of which there must be one.
+pub fn offered_by(source: &Source, path: Option<&RelPath>, ignored: &[RelPath]) -> Result<Offered> {
+    let base = source.path.join(path.cloned().unwrap_or_default());
+    let offered = Offered::by(source, &base, ignored)?;
+    if offered.skills.is_empty() {
+        let place = if base.is_root() { String::new() } else { format!(" in `{base}`") };
+        let message = format!("{} has no skills{place}", source.spec.shown());
+        return Err(Diagnostic::error("empty-source", message)
+            .help("a skill is a folder with a SKILL.md")
+            .into());
     }
+    Ok(offered)
 }
 
 impl Run<'_> {
@@ -50,14 +38,14 @@ impl Run<'_> {
         loaded: &Loaded,
     ) -> Result<LoadedCollection> {
         let base = source.path.join(config.path.clone().unwrap_or_default());
-        let Survey { listing, skills, mut plugins } = Survey::of(
-            source,
-            config.path.as_ref(),
-            &self.targets_in_collection(source, &base, loaded)?,
-        )?;
+        let ignored = self.targets_in_collection(source, &base, loaded)?;
+        let Offered { listing, headers, skills } =
+            offered_by(source, config.path.as_ref(), &ignored)?;
+        let mut plugins = discover::plugin_names(&headers, &RelPath::root());
+        drop(headers);
         let selection = Selection::new(&config, &skills)?;
         let is_new = self.history.source(name).is_none();
-        let add_command = self.add_command(name, &config, source, is_new)?;
+        let add_command = self.add_command(name, &config, source, is_new);
         self.check_selection(name, &config, &skills, &selection, &add_command, is_new)?;
         let (selected, unselected): (Vec<_>, Vec<_>) =
             skills.into_iter().partition(|skill| selection.takes(skill));
@@ -151,29 +139,16 @@ impl Run<'_> {
         config: &Collection,
         source: &Source,
         is_new: bool,
-    ) -> Result<String> {
-        let spelt = source.spec.shown();
-        let mut command = format!(
-            "{} {} --name {}",
-            self.options.command("add", Some("--dir")),
-            shell_quote(&spelt),
-            shell_quote(name)
-        );
-        let path = config.path.iter().map(|path| ("--path", path.as_str()));
-        let (skills, excluded) = (
-            config.skills.iter().map(|skill| ("--skill", skill.as_str())),
-            config.exclude.iter().map(|glob| ("--exclude", glob.as_str())),
-        );
-        let agents = self.options.agents.iter().map(|agent| ("--agent", agent.as_str()));
+    ) -> String {
+        let mut asked = Addition { name: Some(name.to_owned()), ..Addition::default() };
+        let mut agents = String::new();
         if is_new {
-            command.extend(
-                path.chain(skills)
-                    .chain(excluded)
-                    .chain(agents)
-                    .map(|(flag, value)| format!(" {flag} {}", shell_quote(value))),
-            );
+            let Collection { path, skills, exclude, .. } = config.clone();
+            asked = Addition { path, skills, exclude, ..asked };
+            agents = self.options.agent_flags();
         }
-        Ok(command)
+        let (command, shown) = (self.options.command("add", Some("--dir")), source.spec.shown());
+        format!("{command} {}{}{agents}", shell_quote(&shown), asked.flags())
     }
 }
 

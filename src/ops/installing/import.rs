@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::collections::Survey;
+use super::collections::offered_by;
 use super::selection::is_called;
 use super::{Addition, Options, Report, Run, sync};
 use crate::agents::{self, Scope};
-use crate::config::{Mode, SKILLS_REGISTRY, Target};
+use crate::config::SKILLS_REGISTRY;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::read_bounded;
 use crate::lock::Stamp;
@@ -75,24 +75,11 @@ impl Run<'_> {
         if has_targets || !self.history.is_empty() || self.has_kb(&self.configs.settings()?) {
             return Ok(());
         }
-        let folders = agents::all()
-            .iter()
-            .flat_map(|agent| agent.folders(self.project.scope))
-            .map(|folder| folder.target());
-        // A visible folder such as `skills` is more likely the project's own source.
-        let mut folders: Vec<RelPath> = folders
-            .filter(|folder| folder.as_str().starts_with('.'))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
+        let mut folders =
+            Vec::from_iter(BTreeSet::from_iter(agents::hidden_folders(self.project.scope)));
         folders.retain(|folder| names.iter().any(|name| self.project.has(&folder.join(name))));
         folders.sort_by_key(|folder| folder.as_str() != npm_skills::FOLDER);
-        let target = |(index, path)| Target {
-            path,
-            mode: if index == 0 { Mode::Canonical } else { Mode::Symlink },
-            transform: None,
-        };
-        let targets: Vec<Target> = folders.into_iter().enumerate().map(target).collect();
+        let targets = agents::linked_to_first(folders);
         if targets.is_empty() {
             self.default_to_common_folders()
         } else {
@@ -120,7 +107,7 @@ impl Run<'_> {
             }
             opened => opened?,
         };
-        let offered = Survey::of(&source, None, &[])?.skills;
+        let offered = offered_by(&source, None, &[])?.skills;
         let (mut addition, mut names) =
             (Addition { name: Some(name), ..Addition::default() }, Vec::new());
         for (name, entry) in entries {

@@ -108,11 +108,14 @@ impl Options {
                 format!(" --prefix {}", shell_quote(prefix))
             }
         });
-        let agents = self.agents.iter().map(|agent| format!(" --agent {}", shell_quote(agent)));
         let skipped = self
             .skip_registries
             .iter()
             .map(|name| format!(" --skip-registries {}", shell_quote(name)));
-        source.chain(prefix).chain(agents).chain(skipped).collect()
+        source.chain(prefix).chain([self.agent_flags()]).chain(skipped).collect()
+    }
+
+    pub(crate) fn agent_flags(&self) -> String {
+        self.agents.iter().map(|agent| format!(" --agent {}", shell_quote(agent))).collect()
     }
 }

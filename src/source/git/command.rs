@@ -4,9 +4,10 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use url::{Host, Url};
+use url::Url;
 
 use crate::paths::variable;
+use crate::source::http::is_loopback;
 use crate::source::spec::{Address, Login, without_credentials};
 
 /// The name under which a command knows the repository that it fetches from.
@@ -139,8 +140,8 @@ impl Git {
 
 /// `PAIR_GIT_TOKEN`, which never crosses a network in the clear.
 fn token_for(url: &Url) -> Option<Login> {
-    let is_loopback = matches!(url.host(), Some(Host::Ipv4(address)) if address.is_loopback());
-    let token = variable("PAIR_GIT_TOKEN").filter(|_| url.scheme() == "https" || is_loopback)?;
+    let token =
+        variable("PAIR_GIT_TOKEN").filter(|_| url.scheme() == "https" || is_loopback(url))?;
     let token = token.to_str()?.trim();
     let (user, password) = token.split_once(':').unwrap_or((token, ""));
     Some(Login { user: user.to_owned(), password: password.to_owned() })

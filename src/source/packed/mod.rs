@@ -35,10 +35,15 @@ pub fn open_local(path: &Path, pin: Option<&Pin>, fetch: Fetch<'_>) -> Result<So
     let copy = pin.zip(cache.ok()).and_then(|(pin, cache)| cached(pin, &cache).ok()?);
     match (pin, copy, actual) {
         (Some(pin), Some(copy), _) => {
-            let message =
-                format!("{name} is no longer what the lock pins, so the cached copy is used");
-            let warning = Diagnostic::warning("pin-cached", message)
-                .help("`skillctl update` takes the archive as it is now");
+            let (state, help) = match actual {
+                Some(_) => (
+                    "is no longer what the lock pins",
+                    "`skillctl update` takes the archive as it is now",
+                ),
+                None => ("is gone", "restore it: other machines have no such copy"),
+            };
+            let message = format!("{name} {state}, so the cached copy is used");
+            let warning = Diagnostic::warning("pin-cached", message).help(help);
             Ok(Source { warnings: vec![warning], ..source(&spec, &copy.data, pin, fetch)? })
         }
         (Some(pin), None, Some(_)) => Err(pin.gone_from(name)),

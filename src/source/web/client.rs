@@ -12,8 +12,9 @@ use url::{Origin, Url};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::limits::spell_bytes;
 use crate::progress::Progress;
+use crate::source::http::{agent_config, is_cut, retry_after};
 use crate::source::spec::Login;
-use crate::source::{FETCH_FAILED, agent_config, without_credentials};
+use crate::source::{FETCH_FAILED, without_credentials};
 
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
@@ -115,8 +116,7 @@ impl<'a> Client<'a> {
                     url = next_url(&url, location).map_err(Cause::Other)?
                 }
                 (status, _) => {
-                    let seconds = header("retry-after").and_then(|value| value.parse().ok());
-                    let retry_after = seconds.map(Duration::from_secs);
+                    let retry_after = retry_after(response.headers());
                     return Err(Cause::Status { status, retry_after });
                 }
             }
@@ -140,19 +140,13 @@ impl Cause {
 
     /// How long to wait after this `attempt`, if the failure may pass.
     fn pause(&self, attempt: u32) -> Option<Duration> {
-        use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
         let usual = FIRST_PAUSE * 2_u32.pow(attempt - 1);
         let pause = match self {
             Self::Status { status: 408 | 429 | 500 | 502..=504, retry_after } => {
                 retry_after.unwrap_or(usual)
             }
             Self::Transport(ureq::Error::Timeout(_)) if attempt == 1 => usual,
-            Self::Transport(ureq::Error::Io(cause))
-                if [BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof]
-                    .contains(&cause.kind()) =>
-            {
-                usual
-            }
+            Self::Transport(cause) if is_cut(cause) => usual,
             _ => return None,
         };
         (attempt < ATTEMPTS && pause <= LONGEST_PAUSE).then_some(pause)

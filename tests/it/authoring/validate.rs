@@ -78,6 +78,7 @@ fn limits_hold_for_the_installed_names_and_markers_must_pair() {
         format!("---\nname: a\ndescription: {} /b\n---\n", "x".repeat(1021)),
     );
     sandbox.run("validate --prefix ''").ok();
+    sandbox.run("validate --no-prefix").ok();
     sandbox
         .run("validate")
         .exits(1)

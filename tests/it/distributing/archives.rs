@@ -118,7 +118,9 @@ fn a_changed_archive_is_installed_only_by_update() {
     sandbox.run("install").ok().says("the cached copy is used");
     assert!(sandbox.read(NEXT).contains("One."));
 
-    sandbox.remove(CACHE);
+    sandbox.remove("../kb.zip").run("install").ok().says("kb.zip is gone, so the cached copy");
+
+    sandbox.write("../kb.zip", kb_zip("Two.")).remove(CACHE);
     let failed = sandbox.run("install").exits(2).says("no longer has the content");
     sandbox.shell(".", failed.fixes()[0]).ok();
     assert!(sandbox.read(NEXT).contains("Two."));

@@ -163,3 +163,12 @@ fn a_model_is_asked_about_new_skills_and_again_after_a_failure() {
         (&json!("bounce"), &json!(["automation"]))
     );
 }
+
+#[test]
+fn a_refused_key_is_tried_once() {
+    let (sandbox, server) = (Sandbox::new(), Server::start(|_| Reply::new(401, "{}")));
+    sandbox.skill("../skills/a", "").skill("../skills/b", "");
+    let command = format!("index ../skills --model openai:m --base-url {}/v1", server.url);
+    sandbox.run(&command).exits(1).says("2 added").says("check OPENAI_API_KEY");
+    assert_eq!(server.requests().len(), 1);
+}

@@ -224,3 +224,20 @@ fn warns_of_frontmatter_that_is_never_closed() {
     sandbox.write(".claude/skills/open/SKILL.md", "---\nname: open\n");
     sandbox.run("list").ok().says("open/SKILL.md:1").says("no closing `---`");
 }
+
+#[test]
+fn codex_loads_the_skills_that_it_ships() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("../home/.codex/skills/.system/shipped", "")
+        .skill("../home/.codex/skills/.old/hidden", "");
+    assert_eq!(loaded(&sandbox, "--agent codex"), ["user shipped"]);
+}
+
+#[test]
+fn global_leaves_out_the_project() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../home/.claude/skills/everywhere", "").skill(".claude/skills/here", "");
+    assert_eq!(loaded(&sandbox, "--global"), ["user everywhere"]);
+    sandbox.run("show here --global").exits(2);
+}

@@ -32,6 +32,8 @@ pub struct CatalogRequest {
     pub agent: String,
     /// Where the agent is started. The current folder by default.
     pub dir: Option<PathBuf>,
+    /// As if it were started in the home folder, and that were no repository.
+    pub global: bool,
     /// In place of `~/.ai/skill-index.json`.
     pub index: Option<PathBuf>,
 }
@@ -52,7 +54,11 @@ pub struct Catalog {
 impl Catalog {
     pub fn load(request: &CatalogRequest) -> Result<Self> {
         let (agent, home) = (agents::find(&request.agent)?, paths::physical(&paths::home()?));
-        let project = project_folders(request.dir.as_deref())?;
+        let project = if request.global {
+            vec![home.clone()]
+        } else {
+            project_folders(request.dir.as_deref())?
+        };
         let mut warnings = Vec::new();
         let settings = match agent.loading().has_claude_scopes {
             true => AgentSettings::read(&home, &project, &mut warnings),

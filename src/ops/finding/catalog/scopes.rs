@@ -93,7 +93,10 @@ impl Scopes<'_> {
         warnings: &mut Vec<Diagnostic>,
     ) -> Vec<Candidate> {
         let loading = self.agent.loading();
-        let is_hidden = |place: &Place| place.name().starts_with('.') && !loading.loads_dot_folders;
+        let is_hidden = |place: &Place| {
+            let name = place.name();
+            name.starts_with('.') && !loading.loads_dot_folders && loading.own_folder != Some(&name)
+        };
         let is_plugin = |place: &Place| {
             loading.has_claude_scopes && place.real.join(".claude-plugin/plugin.json").exists()
         };

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::found::Found;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::model::is_out_of_reach;
 use crate::progress::Progress;
 use crate::search::Enrichment;
 use crate::search::index::{Entry, Index};
@@ -11,7 +12,7 @@ use crate::skill::SKILL_FILE;
 use crate::text::words::count;
 
 /// Proposes better fields for a skill, given its name, description and body.
-pub type Enricher<'a> = &'a dyn Fn(&str, &str, &str) -> Result<Enrichment>;
+pub type Enricher<'a> = Box<dyn Fn(&str, &str, &str) -> Result<Enrichment> + 'a>;
 
 /// After this many failures in a row, the enricher is not asked again in this run.
 const FAILURES_IN_A_ROW: usize = 3;
@@ -19,7 +20,7 @@ const FAILURES_IN_A_ROW: usize = 3;
 /// What the enricher says of each skill. `None` where it failed.
 pub fn propose<'a>(
     skills: impl Iterator<Item = &'a Found>,
-    enricher: Option<Enricher<'_>>,
+    enricher: Option<&Enricher<'_>>,
     progress: &dyn Progress,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Option<Enrichment>> {
@@ -33,7 +34,11 @@ pub fn propose<'a>(
         }
         progress.step(&format!("Enriching {}", skill.name));
         let answer = enricher(&skill.name, &skill.doc.description, skill.doc.body());
-        failures = if answer.is_ok() { 0 } else { failures + 1 };
+        failures = match &answer {
+            Ok(_) => 0,
+            Err(error) if is_out_of_reach(error) => FAILURES_IN_A_ROW,
+            Err(_) => failures + 1,
+        };
         let file = skill.place.path.join(SKILL_FILE);
         answer
             .map_err(|error| {

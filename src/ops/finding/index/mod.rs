@@ -45,7 +45,7 @@ pub struct IndexReport {
 /// The `enricher` is asked only about skills that are new or have other content.
 pub fn index(
     request: &IndexRequest,
-    enricher: Option<Enricher<'_>>,
+    enricher: Option<&Enricher<'_>>,
     progress: &dyn Progress,
 ) -> Result<IndexReport> {
     let output = index_file::locate(request.output.as_deref())?;

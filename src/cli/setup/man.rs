@@ -1,0 +1,66 @@
+//! `skillctl man`
+
+use std::path::{Path, PathBuf};
+
+use clap::Command;
+use clap_mangen::Man;
+use serde::Serialize;
+
+use super::Generated;
+use crate::cli::page::Page;
+use crate::cli::ui::{Exit, Present, Ui};
+use crate::files;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  skillctl man | man -l -                Read the main page
+  skillctl man ~/.local/share/man/man1   Then `man skillctl-install`";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the pages
+    folder: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Pages {
+    folder: PathBuf,
+}
+
+pub fn run(args: Args, definitions: &Command, ui: &Ui) -> anyhow::Result<Exit> {
+    let Some(folder) = args.folder else {
+        return Ok(ui.show(&Generated { text: render(definitions)? }));
+    };
+    write_pages(definitions, &folder)?;
+    Ok(ui.show(&Pages { folder }))
+}
+
+fn write_pages(command: &Command, folder: &Path) -> anyhow::Result<()> {
+    let file = folder.join(Man::new(command.clone()).get_filename());
+    files::replace(&file, render(command)?.as_bytes())?;
+    let mut subcommands = command.get_subcommands().filter(|command| !command.is_hide_set());
+    subcommands.try_for_each(|command| write_pages(command, folder))
+}
+
+/// What `--help` has below the flags joins the description, but for the examples.
+fn render(command: &Command) -> anyhow::Result<String> {
+    let [about, below] = [command.get_about(), command.get_after_help()]
+        .map(|text| text.map(ToString::to_string).unwrap_or_default());
+    let (prose, examples) = below.split_once("Examples:\n").unwrap_or((&below, ""));
+    let mut command = command
+        .clone()
+        .long_about(format!("{about}.\n\n{prose}").trim().to_owned())
+        .after_help(None);
+    if !examples.is_empty() {
+        command = command.after_help(examples.to_owned());
+    }
+    let mut roff = Vec::new();
+    Man::new(command).render(&mut roff)?;
+    Ok(String::from_utf8(roff)?.replace(".SH EXTRA\n", ".SH EXAMPLES\n.nf\n"))
+}
+
+impl Present for Pages {
+    fn write(&self, page: &mut Page) {
+        page.line(format!("Wrote the man pages to {}", self.folder.display()));
+    }
+}

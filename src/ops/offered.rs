@@ -1,0 +1,25 @@
+//! The skills that a source offers, found without reading its other files.
+
+use crate::diagnostic::Result;
+use crate::plan::discover::{self, FoundSkill};
+use crate::source::{Listing, Source};
+use crate::tree::{RelPath, Tree};
+
+pub struct Offered {
+    pub listing: Listing,
+    /// Each SKILL.md, and the plugin manifests.
+    pub headers: Tree,
+    pub skills: Vec<FoundSkill>,
+}
+
+impl Offered {
+    /// Looks at and below `base`, but not in the `ignored` folders.
+    pub fn by(source: &Source, base: &RelPath, ignored: &[RelPath]) -> Result<Self> {
+        let manifests = discover::manifests(&RelPath::root());
+        let mut listing = source.list(&[std::slice::from_ref(base), &manifests].concat())?;
+        listing.files.retain(|path, _| !ignored.iter().any(|ignored| path.is_within(ignored)));
+        let headers = source.read(&listing, discover::is_needed, &mut Vec::new())?;
+        let skills = discover::discover(&headers, base, &source.spec.name());
+        Ok(Self { listing, headers, skills })
+    }
+}
