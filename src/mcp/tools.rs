@@ -90,9 +90,10 @@ fn parse<Input: DeserializeOwned>(input: JsonObject) -> Result<Input> {
 }
 
 fn search(catalog: &Catalog, Search { query, limit }: Search) -> Result<CallToolResult> {
-    let hits = finding::search(catalog, &query, limit.unwrap_or(HITS).clamp(1, PAGE))?.hits;
+    let hits = finding::search_catalog(catalog, &query, limit.unwrap_or(HITS).clamp(1, PAGE))?.hits;
     let hits = hits.iter().map(|hit| {
-        let matched: Vec<&str> = hit.matches.iter().map(|reason| reason.found.as_str()).collect();
+        let words = hit.matches.iter().map(|reason| reason.found.as_str());
+        let matched: Vec<&str> = hit.topic.into_iter().chain(words).collect();
         json!({ "name": hit.name, "description": hit.description, "matched": matched })
     });
     Ok(CallToolResult::structured(json!({ "skills": Vec::from_iter(hits) })))

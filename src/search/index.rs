@@ -3,14 +3,14 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::derive::{SkillText, frequent_words};
 use super::enrichment::Enrichment;
-use super::scan::{SearchField, Searchable};
 use super::words::stems;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::jsonc;
@@ -23,13 +23,13 @@ const BODY_WORDS: usize = 80;
 const AWAITS_ENRICHMENT: &str = "awaits_enrichment";
 
 #[derive(Default, Deserialize)]
-pub struct Index {
-    pub entries: Vec<Entry>,
+pub struct Index<E = Entry> {
+    pub entries: Vec<E>,
     #[serde(flatten)]
     other_fields: Map<String, Value>,
 }
 
-impl Index {
+impl<E: DeserializeOwned> Index<E> {
     pub fn parse(bytes: &[u8], file: impl Display) -> Result<Self> {
         // The strict parser is the faster, and the lenient one gives the errors.
         let index: Self = serde_json::from_slice(bytes).or_else(|_| jsonc::read(bytes, &file))?;
@@ -42,7 +42,9 @@ impl Index {
             _ => Ok(index),
         }
     }
+}
 
+impl Index {
     pub fn to_json(&self, generated_at: &str) -> String {
         let mut document = self.other_fields.clone();
         let own = [
@@ -88,9 +90,9 @@ impl Entry {
         self.text("description")
     }
 
-    /// The skill's own folder, unless another tool wrote the entry.
-    pub fn folder(&self) -> Option<PathBuf> {
-        Some(self.text("folder")).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+    /// Empty when another tool wrote the entry.
+    pub fn folder(&self) -> &str {
+        self.text("folder")
     }
 
     pub fn is_current(&self, revision: Revision) -> bool {
@@ -159,26 +161,5 @@ impl Entry {
         let applies =
             |alias: &&str| is_supported(alias) || (keeps_subject && !was_supported(alias));
         aliases.into_iter().filter(applies).map(String::from).collect()
-    }
-
-    /// `document` with the fields that only the index has.
-    pub fn enrich<'a>(&self, document: Searchable<'a>) -> Searchable<'a> {
-        let fields = [
-            (SearchField::Aliases, "aliases"),
-            (SearchField::Keywords, "keywords"),
-            (SearchField::UseWhen, "use_when"),
-            (SearchField::Categories, "categories"),
-        ];
-        fields.into_iter().fold(document, |document, (field, key)| {
-            document.with(field, self.list(key).join(", "))
-        })
-    }
-
-    pub fn document(&self) -> Searchable<'_> {
-        let document = Searchable::default()
-            .with(SearchField::Name, self.name())
-            .with(SearchField::Description, self.description())
-            .with(SearchField::Body, self.text("body_words"));
-        self.enrich(document)
     }
 }

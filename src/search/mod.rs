@@ -1,5 +1,6 @@
 //! Finding the skill for a problem: the ranking, and the index that describes skills for it.
 
+mod bm25;
 mod derive;
 mod enrichment;
 pub mod index;
@@ -7,11 +8,16 @@ mod query;
 mod rank;
 mod relation;
 mod scan;
+mod summary;
 mod thesaurus;
+mod topics;
 mod uses;
 mod words;
 
+pub use bm25::Match;
 pub use derive::SkillText;
 pub use enrichment::Enrichment;
-pub use rank::{Match, rank};
+pub use rank::rank;
 pub use scan::{SearchField, Searchable};
+pub use summary::EntrySummary;
+pub use topics::prepare;

@@ -3,8 +3,7 @@
 use super::relation::Relation;
 use super::thesaurus::{self, Sense};
 use super::words::{
-    fold, identifier_parts, is_everyday_stem, is_hiragana, is_stop_word, is_unspaced, join, stem,
-    stems, words,
+    fold, identifier_parts, is_hiragana, is_stop_word, is_unspaced, join, stem, stems, words,
 };
 
 /// A pasted log is searched by its beginning.
@@ -27,9 +26,10 @@ impl Idea {
         idea.add(stems, Relation::Same);
         idea.add_related(senses);
         if words.len() > 1 {
-            let parts = words.iter().zip(stems.chunks(1)).filter(|(word, stem)| {
-                word.is_ascii() && !is_stop_word(word) && !is_everyday_stem(&stem[0])
-            });
+            let parts = words
+                .iter()
+                .zip(stems.chunks(1))
+                .filter(|(word, _)| word.is_ascii() && !is_stop_word(word));
             parts.for_each(|(_, stem)| idea.add(stem, Relation::Part));
         }
         idea
@@ -49,16 +49,12 @@ impl Idea {
         }
     }
 
-    pub fn is_everyday(&self) -> bool {
-        matches!(&self.wordings[0].stems[..], [stem] if is_everyday_stem(stem))
-    }
-
     /// Whether it is one word that the thesaurus does not know, and long enough to correct.
     pub fn may_be_misspelt(&self) -> bool {
         self.wordings.len() == 1
-            && !self.is_everyday()
             && self.typed.len() >= 4
             && self.typed.chars().all(|c| c.is_alphabetic() && !is_unspaced(c))
+            && !thesaurus::has_word(&self.typed)
     }
 
     /// Also looks for those `words` that are closest to what was typed.

@@ -14,8 +14,6 @@ pub enum Relation {
     Narrower,
     /// What was typed is a sign of it.
     Symptom,
-    /// Both fall under one concept.
-    Related,
     /// One word of a phrase that was typed.
     Part,
 }
@@ -28,8 +26,8 @@ impl Relation {
             Self::Spelling => 0.85,
             Self::Synonym => 0.8,
             Self::Symptom | Self::Broader => 0.75,
-            Self::Part | Self::Narrower => 0.3,
-            Self::Related => 0.15,
+            Self::Narrower => 0.6,
+            Self::Part => 0.3,
         }
     }
 }

@@ -4,14 +4,18 @@
 //! like one that is looked for.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::query::Wording;
-use super::words::{ByBeginning, fold, join, stem, words};
+use super::topics::Topics;
+use super::words::{ByBeginning, fold, join, may_have_stem, stem, words};
 
 /// A skill says what it is about early on.
 const SEARCHED_BYTES: usize = 4000;
+/// Past its opening, a body touches on too many topics.
+const OPENING_BYTES: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,6 +56,16 @@ impl<'a> Searchable<'a> {
         self
     }
 
+    pub(super) fn topics(&self) -> Topics {
+        let body = self.text(SearchField::Body);
+        Topics::of(&[
+            (self.text(SearchField::Name), 1.0),
+            (self.text(SearchField::Description), 1.0),
+            (self.text(SearchField::UseWhen), 0.4),
+            (&body[..body.floor_char_boundary(OPENING_BYTES)], 0.4),
+        ])
+    }
+
     pub(super) fn text(&self, field: SearchField) -> &str {
         let text = &self.fields[field as usize];
         &text[..text.floor_char_boundary(SEARCHED_BYTES)]
@@ -63,7 +77,15 @@ pub struct Occurrence {
     /// Which of the scanner's wordings.
     pub wording: usize,
     pub field: SearchField,
-    pub written: String,
+    /// Which words of the field.
+    words: Range<usize>,
+}
+
+impl Occurrence {
+    pub fn as_written(&self, skill: &Searchable<'_>) -> String {
+        let folded = fold(skill.text(self.field));
+        join(&words(&folded).collect::<Vec<_>>()[self.words.clone()])
+    }
 }
 
 pub struct Scan {
@@ -89,9 +111,9 @@ impl<'a> Scanner<'a> {
             let words: Vec<&str> = words(&folded).collect();
             for (at, word) in words.iter().enumerate() {
                 for &(wording, stems) in self.wanted.like(word) {
-                    let Some(here) = words.get(at..at + stems.len()) else { continue };
-                    if here.iter().zip(stems).all(|(word, wanted)| has_stem(word, wanted)) {
-                        occurrences.push(Occurrence { wording, field, written: join(here) });
+                    let span = at..at + stems.len();
+                    if words.get(span.clone()).is_some_and(|here| have_stems(here, stems)) {
+                        occurrences.push(Occurrence { wording, field, words: span });
                     }
                 }
             }
@@ -101,10 +123,8 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Stemming changes at most the last letter of what it keeps: `flaky` gives `flaki`.
-fn has_stem(word: &str, wanted: &str) -> bool {
-    let kept = wanted.bytes().take(wanted.len().saturating_sub(1));
-    word.len() >= wanted.len()
-        && kept.zip(word.bytes()).all(|(a, b)| a == b)
-        && (word == wanted || stem(word) == wanted)
+fn have_stems(words: &[&str], wanted: &[String]) -> bool {
+    let pairs = || words.iter().zip(wanted);
+    pairs().all(|(word, wanted)| may_have_stem(word, wanted))
+        && pairs().all(|(word, wanted)| word == wanted || stem(word) == **wanted)
 }

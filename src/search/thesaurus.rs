@@ -5,7 +5,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::relation::Relation;
-use super::words::{ByBeginning, stems, words};
+use super::words::{ByBeginning, may_have_stem, stems, words};
 
 pub struct Term {
     pub text: &'static str,
@@ -29,9 +29,12 @@ pub enum TermKind {
     Symptom,
 }
 
-struct Concept {
+pub struct Concept {
     category: Option<&'static str>,
-    terms: Vec<Term>,
+    /// Its most usual name comes first.
+    pub terms: Vec<Term>,
+    /// Lists of words that often come up with it. Alone, none of them points to it.
+    pub company: Vec<&'static str>,
 }
 
 /// One meaning of a term.
@@ -55,52 +58,75 @@ impl Sense {
     pub fn related(self) -> impl Iterator<Item = (&'static Term, Relation)> {
         self.concept.terms.iter().filter_map(move |other| {
             let relation = match (self.term.kind, other.kind) {
-                (_, TermKind::Symptom) => return None,
+                (_, TermKind::Symptom)
+                | (TermKind::Narrower | TermKind::Symptom, TermKind::Narrower) => return None,
                 (TermKind::Name, TermKind::Name) => Relation::Synonym,
                 (TermKind::Name, TermKind::Narrower) => Relation::Narrower,
                 (TermKind::Narrower, TermKind::Name) => Relation::Broader,
                 (TermKind::Symptom, TermKind::Name) => Relation::Symptom,
-                (_, TermKind::Narrower) => Relation::Related,
             };
             Some((other, relation))
         })
     }
 }
 
+const TEXT: &str = include_str!("thesaurus.txt");
+
 static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
     let terms = |list: &'static str, kind| {
         list.split(',').map(move |text| Term { text: text.trim(), kind, stems: OnceLock::new() })
     };
     let (mut concepts, mut category) = (Vec::<Concept>::new(), None);
-    for line in include_str!("thesaurus.txt").lines().map(str::trim) {
+    for line in TEXT.lines().map(str::trim) {
         match (line.split_at_checked(1), concepts.last_mut()) {
             (Some(("[", heading)), _) => {
                 category = heading.strip_suffix(']').filter(|name| *name != "general");
             }
             (Some(("<", list)), Some(last)) => last.terms.extend(terms(list, TermKind::Narrower)),
             (Some(("?", list)), Some(last)) => last.terms.extend(terms(list, TermKind::Symptom)),
+            (Some(("~", list)), Some(last)) => last.company.push(list),
             _ if line.is_empty() || line.starts_with('#') => {}
-            _ => concepts.push(Concept { category, terms: terms(line, TermKind::Name).collect() }),
+            _ => concepts.push(Concept {
+                category,
+                terms: terms(line, TermKind::Name).collect(),
+                company: Vec::new(),
+            }),
         }
     }
     concepts
 });
 
-static SENSES: LazyLock<ByBeginning<Sense>> = LazyLock::new(|| {
+/// Each with the first word of its term.
+static SENSES: LazyLock<ByBeginning<(&str, Sense)>> = LazyLock::new(|| {
     let senses = CONCEPTS
         .iter()
         .flat_map(|concept| concept.terms.iter().map(move |term| Sense { concept, term }));
-    senses.filter_map(|sense| Some((words(sense.term.text).next()?, sense))).collect()
+    let filed = |sense: Sense| words(sense.term.text).next().map(|first| (first, (first, sense)));
+    senses.filter_map(filed).collect()
 });
 
 /// The longest term that `stems` begins with: its length, and its meanings.
 pub fn term_at(stems: &[String]) -> Option<(usize, Vec<Sense>)> {
-    let candidates = SENSES.like(stems.first()?).iter().copied();
+    let wanted = stems.first()?;
+    let candidates = SENSES.like(wanted).iter().filter(|(first, _)| may_have_stem(first, wanted));
+    let candidates = candidates.map(|(_, sense)| *sense);
     let mut senses: Vec<Sense> =
         candidates.filter(|sense| stems.starts_with(sense.term.stems())).collect();
     let length = senses.iter().map(|sense| sense.term.stems().len()).max()?;
     senses.retain(|sense| sense.term.stems().len() == length);
     Some((length, senses))
+}
+
+/// Whether any term has this very word in it.
+pub fn has_word(word: &str) -> bool {
+    TEXT.match_indices(word).any(|(at, _)| {
+        !TEXT[..at].ends_with(char::is_alphanumeric)
+            && !TEXT[at + word.len()..].starts_with(char::is_alphanumeric)
+    })
+}
+
+pub fn concepts() -> &'static [Concept] {
+    &CONCEPTS
 }
 
 pub fn terms() -> impl Iterator<Item = &'static Term> {
@@ -116,6 +142,7 @@ mod tests {
     fn every_term_can_be_found_and_every_category_has_terms() {
         for term in terms() {
             let length = term_at(term.stems()).map(|found| found.0);
+            assert_eq!(term.text, term.text.to_lowercase());
             assert_eq!(length, Some(term.stems().len()), "{}", term.text);
         }
         let mut headings: Vec<&str> =

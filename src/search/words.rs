@@ -4,10 +4,10 @@
 //! real words are found as phrases, like `pull request`.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 const STOP_WORDS: &str = "a about after again all already also always am an and another any \
@@ -22,20 +22,6 @@ const STOP_WORDS: &str = "a about after again all already also always am an and 
     way we were what whats when whenever where whether which while who why will with without won \
     would you your \
     的 了 是 我 你 在 和 吗 呢 把 个 这 那 很 太 怎 么 什 请 帮 要 想 の を に は が と で も へ";
-
-/// Words that people use about any problem. A few skills are too little text to show that they
-/// are common.
-const EVERYDAY_WORDS: &str = "\
-    able actually add almost answer app back bad behind best better big bit broken call case \
-    change check clue code come company correct customer day different easy end enough entire \
-    example far few file find fine first five fix flow four full function good half happen hard \
-    high hit hour huge idea inside instead job kind know large last later leave left less line \
-    list little live load local long look low machine main mean minute module month morning move \
-    name never new next night nobody number ok old open output page part people person pick \
-    place plan point possible problem product program project proper quick read real reason \
-    request return right run second see seem send service set show simple site small start stay \
-    step stop stuff suddenly sure take talk team tell ten text think three time today tomorrow \
-    touch turn two type under until user value version wait week whole work write year yesterday";
 
 /// Beginnings of words that the stemmer would take for others: `responsive` is no `response`.
 const OWN_STEMS: [&str; 14] = [
@@ -58,7 +44,9 @@ const OWN_STEMS: [&str; 14] = [
 /// Lower case, with full-width letters made plain and accents dropped. [`split`] expects this.
 pub fn fold(text: &str) -> String {
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
-    if !text.chars().any(|c| !c.is_ascii() && (c.is_alphanumeric() || is_accent(&c))) {
+    if text.is_ascii()
+        || !text.chars().any(|c| !c.is_ascii() && (c.is_alphanumeric() || is_accent(&c)))
+    {
         return text.to_ascii_lowercase();
     }
     text.nfkd().filter(|c| !is_accent(c)).nfc().flat_map(char::to_lowercase).collect()
@@ -77,18 +65,30 @@ pub fn split(folded: &str) -> impl Iterator<Item = &str> {
     let mut rest = folded;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let first = rest.chars().next()?;
-        let length = if is_unspaced(first) {
-            first.len_utf8()
-        } else if let Some(language) = ["c++", "c#"].iter().find(|name| rest.starts_with(**name)) {
-            language.len()
-        } else {
-            rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
+        let length = match rest.as_bytes() {
+            [] => return None,
+            [b'c', b'+', b'+', ..] => 3,
+            [b'c', b'#', ..] => 2,
+            _ => word_length(rest),
         };
         let word;
         (word, rest) = rest.split_at(length);
         Some(word)
     })
+}
+
+/// Of the word that `text` begins with. Most end within ASCII, where nothing need be decoded.
+fn word_length(text: &str) -> usize {
+    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let rest = &text[ascii..];
+    match rest.chars().next() {
+        Some(first) if ascii == 0 && is_unspaced(first) => first.len_utf8(),
+        Some(next) if !next.is_ascii() => {
+            ascii
+                + rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
+        }
+        _ => ascii,
+    }
 }
 
 /// The words that a phrase is compared by. Articles, possessives and helper verbs are left out, and
@@ -123,6 +123,12 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     }
 }
 
+/// A quick test: stemming changes at most the last letter of what it keeps, as in `flaki`.
+pub fn may_have_stem(word: &str, wanted: &str) -> bool {
+    let kept = wanted.bytes().take(wanted.len().saturating_sub(1));
+    word.len() >= wanted.len() && kept.zip(word.bytes()).all(|(a, b)| a == b)
+}
+
 /// The stem of each word of `text`.
 pub fn stems(text: &str) -> Vec<String> {
     words(&fold(text)).map(|word| stem(word).into_owned()).collect()
@@ -130,13 +136,8 @@ pub fn stems(text: &str) -> Vec<String> {
 
 /// Whether `word` says nothing about a subject.
 pub fn is_stop_word(word: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
-}
-
-pub fn is_everyday_stem(wanted: &str) -> bool {
-    static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| stems(EVERYDAY_WORDS));
-    wanted.chars().all(|c| c.is_ascii_digit()) || STEMS.iter().any(|stem| stem == wanted)
 }
 
 /// Items filed under the first two bytes of a word, which it shares with its stem.

@@ -70,3 +70,12 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, NotTex
 fn invalid_after(valid: &[u8]) -> NotText {
     NotText { line: memchr::memchr_iter(b'\n', valid).count() + 1 }
 }
+
+/// As agents read a file: bytes that are not UTF-8 become U+FFFD, and a byte-order mark stays.
+pub fn decode_lossy(bytes: Vec<u8>) -> String {
+    let utf16 = Encoding::detect(&bytes).is_utf16().then(|| decode(&bytes).ok()).flatten();
+    utf16.unwrap_or_else(|| {
+        String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    })
+}

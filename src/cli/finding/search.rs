@@ -6,7 +6,7 @@ use super::args::CatalogArgs;
 use crate::cli::page::{BOLD, DIM, Page, shorten};
 use crate::cli::ui::{Exit, Present, Ui};
 use crate::diagnostic::Diagnostic;
-use crate::ops::finding::{self, Catalog, SearchReport};
+use crate::ops::finding::{self, SearchReport};
 use crate::search::{Match, SearchField};
 use crate::source::Fetch;
 use crate::text::words::count;
@@ -44,7 +44,7 @@ pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
     let fetch = Fetch::newest(args.offline, ui);
     Ok(ui.show(&match &args.source {
         Some(source) => finding::search_source(source, fetch, &query, limit)?,
-        None => finding::search(&Catalog::with_index(&args.catalog.request())?, &query, limit)?,
+        None => finding::search(&args.catalog.request(), &query, limit)?,
     }))
 }
 
@@ -68,7 +68,9 @@ impl Present for SearchReport {
                 .styled(DIM, format!(" ({}) {location}", hit.scope).trim_end())
                 .line("");
             page.line(format!("  {}", shorten(&hit.description, width)));
-            let reasons: Vec<String> = hit.matches.iter().map(reason).collect();
+            let topic = hit.topic.map(|topic| format!("{topic} (topic)"));
+            let reasons: Vec<String> =
+                topic.into_iter().chain(hit.matches.iter().map(reason)).collect();
             page.styled(
                 DIM,
                 format!("  {}", shorten(&format!("matched: {}", reasons.join(", ")), width)),

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
+
 use crate::diagnostic::Result;
 use crate::files::read_bounded;
-use crate::search::index::{Entry, Index};
+use crate::search::index::Index;
 use crate::{limits, paths};
 
 /// `file`, or else where other tools look for the index.
@@ -20,13 +22,13 @@ pub fn default_skills_folder() -> Result<PathBuf> {
     Ok(paths::physical(&paths::home()?.join(".ai").join("skills")))
 }
 
-/// Where the skill of `entry` is, or would be.
-pub fn folder_of(entry: &Entry, default_skills_folder: &Path) -> PathBuf {
-    entry.folder().unwrap_or_else(|| default_skills_folder.join(entry.name()))
+/// Where the skill of an entry with this `name` and `folder` is, or would be.
+pub fn folder_of(name: &str, folder: &str, default_skills_folder: &Path) -> PathBuf {
+    if folder.is_empty() { default_skills_folder.join(name) } else { folder.into() }
 }
 
 /// An empty file, as `mktemp` leaves, is no index yet.
-pub fn read(path: &Path) -> Result<Option<Index>> {
+pub fn read<E: DeserializeOwned>(path: &Path) -> Result<Option<Index<E>>> {
     let bytes =
         read_bounded(path, limits::LOCK_BYTES)?.filter(|bytes| !bytes.trim_ascii().is_empty());
     bytes.map(|bytes| Index::parse(&bytes, path.display())).transpose()

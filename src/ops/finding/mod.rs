@@ -19,6 +19,6 @@ pub use catalog::Skill;
 pub use catalog::{Catalog, CatalogRequest, Visibility};
 pub use index::{Enricher, IndexReport, IndexRequest, index};
 pub use list::{ListReport, ListedSkill, list};
-pub use search::{SearchReport, search, search_source};
+pub use search::{SearchReport, search, search_catalog, search_source};
 pub use show::prompt_without_shell;
 pub use show::{Arguments, MetaReport, Shell, ShellScope, ShowReport, meta, show};

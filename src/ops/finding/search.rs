@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::catalog::{Catalog, SkillScope};
+use super::catalog::{Catalog, CatalogRequest, SkillScope};
 use super::skill_doc::SkillDoc;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::offered::Offered;
-use crate::search::{Match, SearchField, Searchable, rank};
+use crate::search::{Match, SearchField, Searchable, prepare, rank};
 use crate::skill::SKILL_FILE;
 use crate::source::{Fetch, Source, Spec};
 use crate::text::words::shell_quote;
@@ -31,6 +31,8 @@ pub struct Hit {
     /// Means something only beside the other hits' scores.
     pub score: f64,
     pub matches: Vec<Match>,
+    /// What both the query and the skill are about, if they are close.
+    pub topic: Option<&'static str>,
     /// The command that installs a skill of a source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub install: Option<String>,
@@ -39,11 +41,25 @@ pub struct Hit {
 impl Hit {
     fn new(name: &str, scope: SkillScope, description: &str, location: String) -> Self {
         let (name, description) = (name.to_owned(), description.to_owned());
-        Self { name, scope, description, location, score: 0.0, matches: Vec::new(), install: None }
+        Self {
+            name,
+            scope,
+            description,
+            location,
+            score: 0.0,
+            matches: Vec::new(),
+            topic: None,
+            install: None,
+        }
     }
 }
 
-pub fn search(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchReport> {
+pub fn search(request: &CatalogRequest, query: &str, limit: usize) -> Result<SearchReport> {
+    let (catalog, ()) = rayon::join(|| Catalog::with_index(request), prepare);
+    search_catalog(&catalog?, query, limit)
+}
+
+pub fn search_catalog(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchReport> {
     let usable: Vec<_> =
         catalog.skills.iter().enumerate().filter(|(_, skill)| skill.is_usable()).collect();
     let loaded = usable.iter().map(|(at, skill)| {
@@ -54,7 +70,7 @@ pub fn search(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchRepo
         }
     });
     let documents: Vec<Searchable<'_>> =
-        loaded.chain(catalog.indexed.iter().map(|skill| skill.entry.document())).collect();
+        loaded.chain(catalog.indexed.iter().map(|skill| skill.entry.searchable())).collect();
     let hit = |at: usize| match usable.get(at) {
         Some((_, skill)) => Hit::new(
             &skill.name,
@@ -65,7 +81,7 @@ pub fn search(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchRepo
         None => {
             let skill = &catalog.indexed[at - usable.len()];
             let location = skill.folder.join(SKILL_FILE).display().to_string();
-            Hit::new(&skill.name, SkillScope::Indexed, skill.entry.description(), location)
+            Hit::new(&skill.name, SkillScope::Indexed, &skill.entry.description, location)
         }
     };
     // What is wrong with single skills is for `list` to say.
@@ -118,9 +134,10 @@ fn report(
     if !query.contains(char::is_alphanumeric) {
         return Err(Diagnostic::error("usage", "the query has no words").into());
     }
-    let hits = rank(query, documents).into_iter().take(limit).map(|ranked| Hit {
+    let hits = rank(query, documents, limit).into_iter().map(|ranked| Hit {
         score: (ranked.score * 100.0).round() / 100.0,
         matches: ranked.matches,
+        topic: ranked.topic,
         ..hit(ranked.document)
     });
     Ok(SearchReport {

@@ -27,11 +27,8 @@ impl SkillDoc {
         Ok(Self::parse(read_bounded(path, limits::MARKDOWN_BYTES)?.ok_or_else(gone)?))
     }
 
-    /// Bytes that are not UTF-8 become U+FFFD, as they do in the agents.
     pub fn parse(bytes: Vec<u8>) -> Self {
-        let is_utf16 = encoding::Encoding::detect(&bytes).is_utf16();
-        let utf16 = is_utf16.then(|| encoding::decode(&bytes).ok()).flatten();
-        let text = utf16.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned());
+        let text = encoding::decode_lossy(bytes);
         let body_start = markdown::body_start(&text);
         let parsed = SkillFile::read(&File::new(text, false));
         let when_to_use = parsed.value("when_to_use").unwrap_or_default();

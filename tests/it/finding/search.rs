@@ -9,8 +9,12 @@ use crate::support::Sandbox;
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/search");
 
 fn with_corpus() -> Sandbox {
+    with_skills("skills")
+}
+
+fn with_skills(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.link(".claude/skills", format!("{FIXTURES}/skills"));
+    sandbox.link(".claude/skills", format!("{FIXTURES}/{folder}"));
     sandbox
 }
 
@@ -22,10 +26,10 @@ fn hits(sandbox: &Sandbox, query: &str) -> Vec<String> {
 
 /// The share of a query set, in percent, whose skill comes first and in the top three: with no
 /// index, with one, and with the skills in the index alone.
-fn rates(set: &str) -> [[usize; 2]; 3] {
+fn rates(skills: &str, set: &str) -> [[usize; 2]; 3] {
     let text = std::fs::read_to_string(format!("{FIXTURES}/{set}.tsv")).unwrap();
     let cases: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('\t')).collect();
-    let sandbox = with_corpus();
+    let sandbox = with_skills(skills);
     let measure = |mode: &str| {
         let position = |(skill, query): &(&str, &str)| {
             hits(&sandbox, query).iter().position(|hit| hit == skill)
@@ -42,19 +46,29 @@ fn rates(set: &str) -> [[usize; 2]; 3] {
     [plain, indexed, measure("only in the index")]
 }
 
+fn assert_rates(skills: &str, set: &str, [least_first, least_top_three]: [usize; 2]) {
+    for [first, top_three] in rates(skills, set) {
+        let is_enough = first >= least_first && top_three >= least_top_three;
+        assert!(is_enough, "{set}: {first}% first, {top_three}% in the top three");
+    }
+}
+
 #[test]
 fn finds_the_skill_for_a_problem() {
-    for [first, top_three] in rates("tuning") {
-        assert!(first >= 88 && top_three >= 95, "{first}% first, {top_three}% in the top three");
-    }
+    assert_rates("skills", "tuning", [88, 95]);
+}
+
+#[test]
+#[ignore = "takes minutes; for those who change the ranking or the thesaurus"]
+fn all_tuning_queries() {
+    assert_rates("skills", "tuning-more", [85, 95]);
 }
 
 #[test]
 #[ignore = "gives the figures in docs/finding.md; a set that gated every change would be tuned on"]
 fn held_out_queries() {
-    for [first, top_three] in ["held-out", "held-out-blind"].into_iter().flat_map(rates) {
-        assert!(first >= 70 && top_three >= 85, "{first}% first, {top_three}% in the top three");
-    }
+    assert_rates("skills", "held-out", [80, 95]);
+    assert_rates("other-skills", "held-out-other", [75, 80]);
 }
 
 #[test]
@@ -91,8 +105,10 @@ fn reads_chinese_and_japanese_without_spaces() {
             skill_with(name, description, "", ""),
         );
     }
-    assert_eq!(hits(&sandbox, "我要报销这张发票"), ["a"]);
-    assert_eq!(hits(&sandbox, "請求書をまとめたい"), ["b"]);
+    // Both are about invoices, so each query also finds the skill in the other language.
+    assert_eq!(hits(&sandbox, "我要报销这张发票"), ["a", "b"]);
+    assert_eq!(hits(&sandbox, "請求書をまとめたい"), ["b", "a"]);
+    assert_eq!(hits(&sandbox, "帮我订酒店"), ["c"]);
 }
 
 #[test]
@@ -100,7 +116,7 @@ fn uses_the_index_and_works_without_a_sound_one() {
     let sandbox = Sandbox::new();
     let entries = json!([
         {"name": "own", "folder": sandbox.path(".claude/skills/own"), "aliases": ["zebra"]},
-        {"name": "theirs", "description": null, "keywords": ["zebra", 3]},
+        {"name": "theirs", "description": null, "keywords": ["zebra", 3, -1.5, true, {"a": []}]},
     ]);
     sandbox
         .skill(".claude/skills/own", "")
@@ -147,4 +163,22 @@ fn a_symptom_finds_its_subject_however_it_is_negated() {
         assert_eq!(hits(&sandbox, query)[0], "network-diagnosis", "{query}");
     }
     sandbox.run("search the").ok().says("No match");
+}
+
+#[test]
+fn finds_a_skill_by_its_topic_alone() {
+    let sandbox = Sandbox::new();
+    for (name, description) in
+        [("a", "Fills PDF forms."), ("b", "Resolves deadlocks between threads.")]
+    {
+        sandbox.write(
+            &format!(".claude/skills/{name}/SKILL.md"),
+            skill_with(name, description, "", ""),
+        );
+    }
+    let hit = &sandbox.run("search --json double booking").ok().json()["hits"][0];
+    assert_eq!(
+        (&hit["name"], &hit["topic"], &hit["matches"]),
+        (&json!("b"), &json!("concurrency"), &json!([]))
+    );
 }

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::Catalog;
 use super::skill::{Home, Skill, SkillScope};
 use crate::diagnostic::{Diagnostic, Result};
@@ -10,14 +12,14 @@ use crate::ops::finding::index_file;
 use crate::ops::finding::skill_doc::SkillDoc;
 use crate::ops::finding::walk::Place;
 use crate::paths;
-use crate::search::index::Entry;
+use crate::search::EntrySummary;
 
 /// An entry of the index for a skill that the agent does not load.
 pub struct Indexed {
     /// The entry's, with the folder above it in front when another skill has that name.
     pub name: String,
     pub folder: PathBuf,
-    pub entry: Entry,
+    pub entry: EntrySummary,
 }
 
 impl Indexed {
@@ -33,7 +35,7 @@ pub fn read_folder(name: &str, folder: &Path) -> Result<Skill> {
 }
 
 /// A broken index only warns, unless it was asked for by name.
-pub fn read_entries(file: Option<&Path>) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
+pub fn read_entries(file: Option<&Path>) -> Result<(Vec<EntrySummary>, Vec<Diagnostic>)> {
     let path = index_file::locate(file)?;
     match (index_file::read(&path), file) {
         (Ok(Some(index)), _) => Ok((index.entries, Vec::new())),
@@ -52,7 +54,7 @@ pub fn read_entries(file: Option<&Path>) -> Result<(Vec<Entry>, Vec<Diagnostic>)
 
 impl Catalog {
     /// Gives each loaded skill its entry, and keeps the other entries as [`Indexed`] skills.
-    pub(super) fn add_entries(&mut self, entries: Vec<Entry>) -> Result<()> {
+    pub(super) fn add_entries(&mut self, entries: Vec<EntrySummary>) -> Result<()> {
         let default_folder = index_file::default_skills_folder()?;
         let by_file: HashMap<_, usize> = self
             .skills
@@ -64,15 +66,19 @@ impl Catalog {
             |folder: &Path| by_file.get(folder.join(crate::skill::SKILL_FILE).as_os_str());
         let mut taken: HashSet<String> =
             self.skills.iter().map(|skill| skill.name.clone()).collect();
-        for entry in entries.into_iter().filter(|entry| !entry.name().is_empty()) {
-            let folder = index_file::folder_of(&entry, &default_folder);
+        let place = |entry: EntrySummary| {
+            let folder = index_file::folder_of(&entry.name, &entry.folder, &default_folder);
             let linked =
                 || folder.is_symlink().then(|| loaded_at(&paths::physical(&folder))).flatten();
-            if let Some(&skill) = loaded_at(&folder).or_else(linked) {
+            (loaded_at(&folder).or_else(linked), folder, entry)
+        };
+        let named = entries.into_par_iter().filter(|entry| !entry.name.is_empty());
+        for (loaded, folder, entry) in named.map(place).collect::<Vec<_>>() {
+            if let Some(&skill) = loaded {
                 self.entries.insert(skill, entry);
                 continue;
             }
-            let mut name = entry.name().to_owned();
+            let mut name = entry.name.clone();
             let mut above = folder.iter().rev().skip(1).map(|name| name.to_string_lossy());
             while !taken.insert(name.clone()) {
                 name = format!("{}:{name}", above.next().unwrap_or_default());

@@ -23,7 +23,7 @@ use crate::agents::{self, Agent, Precedence};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
 use crate::project::Project;
-use crate::search::index::Entry;
+use crate::search::EntrySummary;
 use crate::skill::MAX_DESCRIPTION;
 use crate::text::BOM;
 
@@ -46,7 +46,7 @@ pub struct Catalog {
     /// The strongest first.
     pub skills: Vec<Skill>,
     /// What the index says of a skill, by its position.
-    pub(super) entries: HashMap<usize, Entry>,
+    pub(super) entries: HashMap<usize, EntrySummary>,
     pub indexed: Vec<Indexed>,
     pub warnings: Vec<Diagnostic>,
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::ops::finding::index_file;
 use crate::ops::finding::skill_doc::SkillDoc;
 use crate::ops::finding::walk::{Place, skills_below};
-use crate::search::index::{Entry, Index, Revision};
+use crate::search::index::{Index, Revision};
 use crate::skill::SKILL_FILE;
 use crate::{limits, paths};
 
@@ -39,7 +39,7 @@ pub fn folders(request: &IndexRequest, index: &Index) -> Result<Vec<PathBuf>> {
     let folders: Vec<PathBuf> =
         request.folders.iter().map(|folder| paths::physical(&current.join(folder))).collect();
     let has_entries = |folder: &Path| {
-        index.entries.iter().filter_map(Entry::folder).any(|own| own.starts_with(folder))
+        index.entries.iter().any(|entry| Path::new(entry.folder()).starts_with(folder))
     };
     let missing: Vec<Diagnostic> =
         (folders.iter().filter(|folder| !folder.is_dir() && !has_entries(folder)))

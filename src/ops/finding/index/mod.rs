@@ -136,14 +136,14 @@ fn claim_entries(
         found.iter().enumerate().map(|(at, skill)| (skill.place.real.as_path(), at)).collect();
     let mut known = vec![None; found.len()];
     for entry in std::mem::take(&mut index.entries) {
-        let folder = index_file::folder_of(&entry, &default_folder);
+        let folder = index_file::folder_of(entry.name(), entry.folder(), &default_folder);
         let is_free = |at: &usize| known[*at].is_none();
         let by_name = || {
             let is_meant = |at: &usize| {
                 found[*at].name == entry.name()
                     && found[*at].place.path.starts_with(&default_folder)
             };
-            (0..found.len()).filter(|_| entry.folder().is_none()).filter(is_meant).find(is_free)
+            (0..found.len()).filter(|_| entry.folder().is_empty()).filter(is_meant).find(is_free)
         };
         match by_real
             .get(paths::physical(&folder).as_path())

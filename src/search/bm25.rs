@@ -1,0 +1,120 @@
+//! What a query's words are worth in each skill: BM25 with weighted fields.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::query::Idea;
+use super::relation::Relation;
+use super::scan::{Occurrence, Scan, Scanner, SearchField, Searchable};
+
+/// How soon more occurrences of a word stop adding to the score. BM25 calls it k1.
+const SATURATION: f64 = 1.6;
+/// How much a long field is held against its words. BM25 calls it b.
+const LENGTH_PENALTY: f64 = 0.5;
+
+fn field_weight(field: SearchField) -> f64 {
+    match field {
+        SearchField::Name => 3.0,
+        SearchField::Description => 2.0,
+        SearchField::UseWhen | SearchField::Aliases => 1.0,
+        SearchField::Keywords | SearchField::Categories => 0.4,
+        SearchField::Body => 0.45,
+    }
+}
+
+/// Why a skill was found.
+#[derive(Debug, Serialize)]
+pub struct Match {
+    pub typed: String,
+    pub found: String,
+    pub field: SearchField,
+    pub relation: Relation,
+}
+
+/// Of something that so many `skills` have, out of `all`.
+pub fn rarity(skills: usize, all: usize) -> f64 {
+    ((all as f64 + 1.0) / (skills as f64 + 0.5)).ln()
+}
+
+/// Where each wording of each idea occurs.
+pub struct Counts<'a> {
+    ideas: &'a [Idea],
+    /// For each wording, its idea and its relation to what was typed.
+    wordings: Vec<(usize, Relation)>,
+    scans: Vec<Scan>,
+    /// How many skills have each wording.
+    by_wording: Vec<usize>,
+    /// How many skills have any wording of each idea.
+    by_idea: Vec<usize>,
+    mean_lengths: [f64; SearchField::ALL.len()],
+}
+
+impl<'a> Counts<'a> {
+    pub fn of(ideas: &'a [Idea], documents: &[Searchable<'_>]) -> Self {
+        let scanner = Scanner::new(ideas.iter().flat_map(|idea| &idea.wordings));
+        let scans: Vec<Scan> = documents.par_iter().map(|skill| scanner.scan(skill)).collect();
+        let wordings: Vec<(usize, Relation)> = (ideas.iter().enumerate())
+            .flat_map(|(at, idea)| idea.wordings.iter().map(move |wording| (at, wording.relation)))
+            .collect();
+        let (mut by_wording, mut by_idea) = (vec![0; wordings.len()], vec![0; ideas.len()]);
+        for scan in &scans {
+            let present: BTreeSet<usize> = scan.occurrences.iter().map(|at| at.wording).collect();
+            let ideas: BTreeSet<usize> = present.iter().map(|&at| wordings[at].0).collect();
+            present.into_iter().for_each(|at| by_wording[at] += 1);
+            ideas.into_iter().for_each(|at| by_idea[at] += 1);
+        }
+        let mean_lengths = SearchField::ALL.map(|field| {
+            let lengths = scans.iter().map(|scan| scan.lengths[field as usize]);
+            lengths.clone().sum::<usize>() as f64 / lengths.filter(|n| *n > 0).count().max(1) as f64
+        });
+        Self { ideas, wordings, scans, by_wording, by_idea, mean_lengths }
+    }
+
+    pub fn unknown_ideas(&self) -> Vec<usize> {
+        let is_unknown = |&at: &usize| self.by_idea[at] == 0 && self.ideas[at].may_be_misspelt();
+        (0..self.ideas.len()).filter(is_unknown).collect()
+    }
+
+    /// A rare synonym of a common idea tells no more than the idea, so both rarities count.
+    fn rarity(&self, wording: usize) -> f64 {
+        let skills = [self.by_wording[wording], self.by_idea[self.wordings[wording].0]];
+        let [of_wording, of_idea] = skills.map(|skills| rarity(skills, self.scans.len()));
+        of_wording.midpoint(of_idea)
+    }
+
+    fn weight(&self, scan: &Scan, field: SearchField) -> f64 {
+        let length = scan.lengths[field as usize] as f64 / self.mean_lengths[field as usize];
+        field_weight(field) / (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length)
+    }
+
+    /// For each idea that occurs, where its best wording stands, and the score of that. Best first.
+    pub fn best_places(&self, document: usize) -> Vec<(f64, &Occurrence)> {
+        let scan = &self.scans[document];
+        // Fields are scanned in the order of their importance, so the first place is the one to show.
+        let mut frequencies: BTreeMap<usize, (f64, &Occurrence)> = BTreeMap::new();
+        for place in &scan.occurrences {
+            frequencies.entry(place.wording).or_insert((0.0, place)).0 +=
+                self.weight(scan, place.field);
+        }
+        let scored = |(wording, (frequency, place)): (usize, (f64, _))| {
+            let strength = frequency * (SATURATION + 1.0) / (frequency + SATURATION);
+            (self.wordings[wording].1.weight() * self.rarity(wording) * strength, place)
+        };
+        let mut places: Vec<(f64, &Occurrence)> = frequencies.into_iter().map(scored).collect();
+        places.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut ideas = BTreeSet::new();
+        places.retain(|(_, place)| ideas.insert(self.wordings[place.wording].0));
+        places
+    }
+
+    pub fn matches(&self, document: usize, skill: &Searchable<'_>) -> Vec<Match> {
+        let describe = |(_, place): (f64, &Occurrence)| {
+            let (idea, relation) = self.wordings[place.wording];
+            let (typed, found) = (self.ideas[idea].typed.clone(), place.as_written(skill));
+            Match { typed, found, field: place.field, relation }
+        };
+        self.best_places(document).into_iter().map(describe).collect()
+    }
+}
