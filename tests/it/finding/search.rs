@@ -176,7 +176,7 @@ fn finds_a_skill_by_its_topic_alone() {
             skill_with(name, description, "", ""),
         );
     }
-    let hit = &sandbox.run("search --json double booking").ok().json()["hits"][0];
+    let hit = &sandbox.run("search --json seat withdraw collide").ok().json()["hits"][0];
     assert_eq!(
         (&hit["name"], &hit["topic"], &hit["matches"]),
         (&json!("b"), &json!("concurrency"), &json!([]))
