@@ -22,6 +22,7 @@ use ui::{Exit, OutputArgs, Ui};
 #[derive(clap::Parser)]
 #[command(name = "skillctl", version, max_term_width = 100, arg_required_else_help = true)]
 #[command(help_template = overview::template(), after_help = overview::EXIT_CODES)]
+#[command(disable_help_flag = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -29,6 +30,10 @@ struct Cli {
     output: OutputArgs,
     #[command(flatten)]
     pair_cli: installing::PairCliGlobals,
+    // Always the compact form, which clap leaves as soon as one value has a description.
+    /// Print help
+    #[arg(short, long, global = true, action = clap::ArgAction::HelpShort, help_heading = "Output")]
+    help: Option<bool>,
 }
 
 #[derive(clap::Subcommand)]

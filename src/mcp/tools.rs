@@ -1,5 +1,6 @@
 //! The tools through which a model finds a skill, loads it and reads its files.
 
+use indexmap::IndexSet;
 use rmcp::ErrorData;
 use rmcp::model::{
     CallToolResult, ContentBlock, JsonObject, ResourceContents, Tool, ToolAnnotations,
@@ -93,7 +94,7 @@ fn search(catalog: &Catalog, Search { query, limit }: Search) -> Result<CallTool
     let hits = finding::search_catalog(catalog, &query, limit.unwrap_or(HITS).clamp(1, PAGE))?.hits;
     let hits = hits.iter().map(|hit| {
         let words = hit.matches.iter().map(|reason| reason.found.as_str());
-        let matched: Vec<&str> = hit.topic.into_iter().chain(words).collect();
+        let matched: IndexSet<&str> = hit.topic.into_iter().chain(words).collect();
         json!({ "name": hit.name, "description": hit.description, "matched": matched })
     });
     Ok(CallToolResult::structured(json!({ "skills": Vec::from_iter(hits) })))

@@ -1,6 +1,6 @@
 //! The skills that a source offers, found without reading its other files.
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::discover::{self, FoundSkill};
 use crate::source::{Listing, Source};
 use crate::tree::{RelPath, Tree};
@@ -21,5 +21,23 @@ impl Offered {
         let headers = source.read(&listing, discover::is_needed, &mut Vec::new())?;
         let skills = discover::discover(&headers, base, &source.spec.name());
         Ok(Self { listing, headers, skills })
+    }
+
+    /// At and below `path` of the source, where there must be a skill.
+    pub fn at_least_one(
+        source: &Source,
+        path: Option<&RelPath>,
+        ignored: &[RelPath],
+    ) -> Result<Self> {
+        let base = source.path.join(path.cloned().unwrap_or_default());
+        let offered = Self::by(source, &base, ignored)?;
+        if offered.skills.is_empty() {
+            let place = if base.is_root() { String::new() } else { format!(" in `{base}`") };
+            let message = format!("{} has no skills{place}", source.spec.shown());
+            return Err(Diagnostic::error("empty-source", message)
+                .help("a skill is a folder with a SKILL.md")
+                .into());
+        }
+        Ok(offered)
     }
 }

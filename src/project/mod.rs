@@ -19,6 +19,7 @@ use crate::agents::{self, Scope};
 use crate::config::{CONFIG_FILE, SKILLS_SOURCE, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::read_bounded;
+use crate::generate::records;
 use crate::paths;
 use crate::source::Source;
 use crate::tree::{RelPath, Tree};
@@ -41,9 +42,11 @@ impl Project {
         Self::nearest(dir, follow_links, is_project)
     }
 
-    /// As [`Project::locate`], but a folder with one of `marks` counts too. The home folder does
-    /// not, or every project outside git would be taken for a part of it.
-    pub fn locate_by(dir: Option<&Path>, marks: &[&str]) -> Result<Self> {
+    /// For those who write skills, which they do before there is a lock or a config: a folder with
+    /// skills or generation records counts too. The home folder does not, or every project outside
+    /// git would be taken for a part of it.
+    pub fn locate_authored(dir: Option<&Path>) -> Result<Self> {
+        let marks = [SKILLS_SOURCE, records::FOLDER];
         let home = paths::home().ok().map(|home| paths::physical(&home));
         let is_marked = |folder: &Path| {
             marks.iter().any(|mark| folder.join(mark).is_dir())
@@ -67,6 +70,7 @@ impl Project {
                 "no-project",
                 format!("{} is not a folder", root.display()),
             )
+            .help("this names the project; a source is given with `--source`")
             .into());
         }
         Ok(Self {
@@ -75,6 +79,16 @@ impl Project {
             mounts: Vec::new(),
             follow_links,
         })
+    }
+
+    /// Fails unless its folder exists.
+    pub fn existing(self) -> Result<Self> {
+        if self.root.is_dir() {
+            return Ok(self);
+        }
+        let shown = paths::relative(&self.root, &paths::current_folder()?);
+        Err(Diagnostic::error("no-project", format!("there is no folder {}", shown.display()))
+            .into())
     }
 
     /// The user level, as a project in the home folder whose own files are in the config folder.

@@ -72,8 +72,14 @@ impl<'a> Counts<'a> {
         Self { ideas, wordings, scans, by_wording, by_idea, mean_lengths }
     }
 
+    /// Those that no skill has. A real word counts only as the whole query, which else finds nothing.
     pub fn unknown_ideas(&self) -> Vec<usize> {
-        let is_unknown = |&at: &usize| self.by_idea[at] == 0 && self.ideas[at].may_be_misspelt();
+        let is_unknown = |&at: &usize| {
+            let idea = &self.ideas[at];
+            self.by_idea[at] == 0
+                && idea.may_be_misspelt()
+                && (self.ideas.len() == 1 || !idea.is_known_word())
+        };
         (0..self.ideas.len()).filter(is_unknown).collect()
     }
 

@@ -69,6 +69,14 @@ impl SkillText<'_> {
                 subject.or_insert(Subject { written, senses, weight: 0 }).weight += weight;
             }
         }
+        // A `hive` is not about Spark unless something else in the text is.
+        let senses: Vec<Sense> =
+            subjects.values().flat_map(|subject| subject.senses.clone()).collect();
+        let is_borne_out = |sense: &Sense| {
+            sense.term.kind == TermKind::Name
+                || senses.iter().filter(|other| sense.shares_concept(**other)).nth(1).is_some()
+        };
+        subjects.values_mut().for_each(|subject| subject.senses.retain(is_borne_out));
         subjects.sort_by(|_, a, _, b| b.weight.cmp(&a.weight));
         subjects.into_values().collect()
     }

@@ -49,18 +49,21 @@ impl Idea {
         }
     }
 
-    /// Whether it is one word that the thesaurus does not know, and long enough to correct.
+    /// Whether it is one word that is long enough to correct.
     pub fn may_be_misspelt(&self) -> bool {
-        self.wordings.len() == 1
-            && self.typed.len() >= 4
-            && self.typed.chars().all(|c| c.is_alphabetic() && !is_unspaced(c))
-            && !thesaurus::has_word(&self.typed)
+        self.typed.len() >= 3 && self.typed.chars().all(|c| c.is_alphabetic() && !is_unspaced(c))
+    }
+
+    pub fn is_known_word(&self) -> bool {
+        self.wordings.len() > 1 || thesaurus::has_word(&self.typed)
     }
 
     /// Also looks for those `words` that are closest to what was typed.
     pub fn correct<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
-        let near: Vec<(usize, &str)> =
-            words.filter_map(|word| Some((slips(&self.typed, word)?, word))).collect();
+        let near: Vec<(usize, &str)> = words
+            .filter(|word| !is_stop_word(word))
+            .filter_map(|word| Some((slips(&self.typed, word)?, word)))
+            .collect();
         let fewest = near.iter().map(|(slips, _)| *slips).min();
         for (_, word) in near.into_iter().filter(|(slips, _)| Some(*slips) == fewest) {
             let stems = stems(word);

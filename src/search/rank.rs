@@ -12,9 +12,9 @@ use super::topics::Topics;
 use super::words::{fold, split, words};
 
 /// What the very same topics add, in matches of a word that only one skill has.
-const SAME_TOPICS: f64 = 8.0;
+const SAME_TOPICS: f64 = 12.0;
 /// Less closeness than this is no reason for a hit.
-const CLOSE: f64 = 0.15;
+const CLOSE: f64 = 0.12;
 /// A hit with less than this share of the best score is noise.
 const CUTOFF: f64 = 0.2;
 

@@ -49,6 +49,10 @@ impl Sense {
         self.concept.category
     }
 
+    pub fn shares_concept(self, other: Self) -> bool {
+        std::ptr::eq(self.concept, other.concept)
+    }
+
     /// The concept's names, the most usual first. The term itself may be among them.
     pub fn names(self) -> impl Iterator<Item = &'static Term> {
         self.concept.terms.iter().filter(|term| term.kind == TermKind::Name)

@@ -15,6 +15,8 @@ use super::words::{fold, is_stop_word, is_unspaced, split};
 const SATURATION: f32 = 0.8;
 /// A word in a concept's names counts as so many uses.
 const NAME_USES: f32 = 3.0;
+/// Keeps the weights of a text low when it has only a word or two that the thesaurus knows.
+const DOUBT: f32 = 80.0;
 const ROOT_BYTES: usize = 6;
 
 /// The start of a word without its ending, as a number. That ranks as well as stems do, and is
@@ -49,7 +51,7 @@ pub fn prepare() {
     LazyLock::force(&VOTES);
 }
 
-/// A weight for each concept. Their squares add up to 1, unless no word was known.
+/// A weight for each concept. Their squares add up to almost 1 where the text leaves no doubt.
 pub struct Topics(Vec<f32>);
 
 impl Topics {
@@ -66,8 +68,9 @@ impl Topics {
             }
         }
         // Squaring favours the concepts that several words agree on.
-        let length = weights.iter().map(|sum| sum * sum * sum * sum).sum::<f32>().sqrt();
-        Self(weights.into_iter().map(|sum| sum * sum / length.max(f32::MIN_POSITIVE)).collect())
+        let length =
+            weights.iter().map(|sum| sum * sum * sum * sum).sum::<f32>().sqrt().hypot(DOUBT);
+        Self(weights.into_iter().map(|sum| sum * sum / length).collect())
     }
 
     /// From 0 to 1.

@@ -26,7 +26,7 @@ pub use folder::read_file;
 pub use git::Git;
 pub use listing::Listing;
 use pin::Pin;
-pub use spec::{Spec, is_archive_name, without_credentials};
+pub use spec::{GitSpec, Spec, is_archive_name, without_credentials};
 use store::Store;
 pub use unpacked::{Unpacked, is_damage};
 

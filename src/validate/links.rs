@@ -95,7 +95,10 @@ fn broken(checked: &Checked<'_>, written: &str, named: Option<&RelPath>) -> Diag
         checked.files.within(&folder).take(NEIGHBOURS).filter(|(path, _)| path.parent() == folder);
     let help = match nearest(named.name(), beside.map(|(path, _)| path.name())) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => "mend the path, or list it in `link_validation.optional_link_patterns`".to_owned(),
+        None => {
+            "mend the path, or list it in the config's `link_validation.optional_link_patterns`"
+                .to_owned()
+        }
     };
     Diagnostic::error("broken-link", message).help(help)
 }

@@ -22,7 +22,7 @@ pub struct SubjectArgs {
     /// Lay this config file over the project's; it is never edited
     #[arg(short, long, value_name = "FILE", help_heading = "Project")]
     config: Option<PathBuf>,
-    /// Which files to read, in a folder that has both kinds
+    /// Read the files that an author writes, or the installed ones, where there are both
     #[arg(long, value_enum, help_heading = "Project")]
     layout: Option<LayoutArg>,
     /// Use no network: only local sources and the cache

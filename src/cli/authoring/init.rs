@@ -25,6 +25,8 @@ Examples:
 pub struct Args {
     /// The folder, which is created if need be [default: the current one]
     dir: Option<PathBuf>,
+    #[arg(long = "dir", hide = true, conflicts_with = "dir")]
+    dir_flag: Option<PathBuf>,
     /// The title, which also gives the prefix [default: the folder's name]
     #[arg(long)]
     name: Option<String>,
@@ -57,7 +59,7 @@ pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
         HostArg::Github => Host::Github,
         HostArg::Generic => Host::Generic,
     };
-    let dir = args.dir.unwrap_or_else(|| ".".into());
+    let dir = args.dir.or(args.dir_flag).unwrap_or_else(|| ".".into());
     let report = authoring::init(&dir, args.name.as_deref(), host)?;
     let unforced = (args.force && !report.kept.is_empty()).then(|| {
         Diagnostic::warning("not-overwritten", "`init` overwrites no file, even with `--force`")

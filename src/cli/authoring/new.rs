@@ -9,7 +9,7 @@ use crate::ops::authoring::{self, NewReport};
 pub const EXAMPLES: &str = "\
 Examples:
   skillctl new release/notes
-  skillctl new triage --description 'Sorts new issues. Use when asked to triage.'";
+  skillctl new triage --description 'Sorts new issues by urgency.'";
 
 #[derive(clap::Args)]
 pub struct Args {

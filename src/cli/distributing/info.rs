@@ -42,8 +42,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    let project =
-        || if args.global { Project::user() } else { Project::locate(args.dir.as_deref(), false) };
+    let project = || {
+        if args.global {
+            Project::user()
+        } else {
+            Project::locate(args.dir.as_deref(), false)?.existing()
+        }
+    };
     Ok(match &args.subject {
         Some(package) if info::names_package(package) => {
             ui.show(&info::of_package(package, args.offline, ui)?)

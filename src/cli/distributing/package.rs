@@ -10,6 +10,7 @@ use crate::ops::authoring::Side;
 use crate::ops::distributing::{self, Metadata, OrganizationFlags, PackageReport, PackageRequest};
 use crate::package::Distribution;
 use crate::text::words::count;
+use crate::validate::Layout;
 
 pub const EXAMPLES: &str = "\
 With SOURCE_DATE_EPOCH set, the same files give the same ZIP.
@@ -179,7 +180,8 @@ impl Present for PackageReport {
         }
         let (manifest, output) = (&self.manifest, self.package.display());
         let (skills, files) = (count(self.skills, "skill"), count(self.files.len(), "file"));
-        let origin = if self.layout == Side::Target { " from the installed project" } else { "" };
+        let origin =
+            if self.layout == Layout::Installed { " from the installed project" } else { "" };
         page.styled(GREEN.bold(), if self.digest.is_some() { "Packaged" } else { "Would package" })
             .line(format!(" {} {}{origin}: {skills}, {files}", manifest.name, manifest.version));
         page.line(format!("  {output}"));

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folders: Vec<PathBuf>,
     /// The index file [default: ~/.ai/skill-index.json]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, alias = "index", value_name = "FILE")]
     output: Option<PathBuf>,
     /// Rebuild the entries of these folders, changed or not
     #[arg(long)]

@@ -38,7 +38,7 @@ pub struct Args {
     /// Show which skills call which
     #[arg(long, conflicts_with = "format")]
     tree: bool,
-    /// How to print the skills
+    /// How to print the skills; `prompt` is the specification's block
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Start this MCP server, and add its skills and prompts; repeatable
@@ -102,7 +102,11 @@ fn write_table(report: &ListReport, page: &mut Page) {
         page.line(format!("Its listing takes {used} of {budget} characters ({share}%)"));
     }
     if report.skills.iter().all(ListedSkill::is_bundled) {
-        page.styled(DIM, "`skillctl install` installs the bundled skills").line("");
+        page.styled(
+            DIM,
+            "`skillctl install` installs this project's skills, or else the bundled ones",
+        )
+        .line("");
     }
 }
 

@@ -1,7 +1,5 @@
 //! `skillctl search`
 
-use std::num::NonZeroUsize;
-
 use super::args::CatalogArgs;
 use crate::cli::page::{BOLD, DIM, Page, shorten};
 use crate::cli::ui::{Exit, Present, Ui};
@@ -19,7 +17,7 @@ Examples:
   # In a repository, before installing it
   skillctl search pdf --source anthropics/skills";
 
-const WIDTH: usize = 96;
+const WIDTH: usize = 78;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,8 +25,9 @@ pub struct Args {
     #[arg(required = true)]
     query: Vec<String>,
     /// Show at most this many skills
-    #[arg(short = 'n', long, value_name = "N", default_value = "5")]
-    limit: NonZeroUsize,
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 5)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    limit: u16,
     /// Search this in place of your skills: a folder, an archive, a URL, or owner/repo#ref
     #[arg(long, conflicts_with_all = ["agent", "dir", "global", "index"])]
     source: Option<String>,
@@ -40,7 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> anyhow::Result<Exit> {
-    let (query, limit) = (args.query.join(" "), args.limit.get());
+    let (query, limit) = (args.query.join(" "), usize::from(args.limit));
     let fetch = Fetch::newest(args.offline, ui);
     Ok(ui.show(&match &args.source {
         Some(source) => finding::search_source(source, fetch, &query, limit)?,

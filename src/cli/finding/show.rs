@@ -37,7 +37,7 @@ pub struct Args {
     /// Print the frontmatter and the files in place of the prompt
     #[arg(long, conflicts_with = "allow_shell")]
     meta: bool,
-    /// Run the skill's shell commands, with your rights
+    /// Run the skill's marked shell commands, with your rights; `all` adds sh and bash fences
     #[arg(long, value_enum, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "marked")]
     allow_shell: Option<Commands>,
     /// Stop a command after this long

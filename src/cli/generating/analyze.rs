@@ -22,7 +22,7 @@ Examples:
   skillctl analyze --dry-run
   # With your Claude subscription
   skillctl analyze --model claude
-  skillctl analyze --model openai:qwen3 --base-url http://localhost:11434/v1 --budget 12000";
+  skillctl analyze --model openai:qwen3 --base-url http://localhost:11434";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,7 +30,7 @@ pub struct Args {
     dir: Option<PathBuf>,
     #[arg(long = "dir", hide = true, conflicts_with = "dir")]
     dir_flag: Option<PathBuf>,
-    /// Stop after the snapshot, the facts and the graph, and print them
+    /// Ask no model: record and print only the snapshot, the facts and the graph
     #[arg(long)]
     facts_only: bool,
     #[command(flatten)]

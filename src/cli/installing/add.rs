@@ -19,6 +19,7 @@ Examples:
   skillctl add ../my-skills --global --agent claude-code";
 
 #[derive(clap::Args)]
+#[command(mut_arg("agents", |agents| agents.help("Serve these agents as well; repeatable (`skillctl agents` lists them)")))]
 pub struct Args {
     /// A folder, a .zip or .tar.gz, a git or browser URL, owner/repo#ref, or a site
     source: String,

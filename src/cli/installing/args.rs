@@ -59,9 +59,9 @@ impl ProjectArgs {
 #[command(next_help_heading = "What to install (saved in pair.config.json)")]
 pub struct KbArgs {
     /// The knowledge base: a folder, an archive, a URL, or owner/repo#ref
-    #[arg(long)]
+    #[arg(short, long)]
     source: Option<String>,
-    /// Leave these registries alone (--list-targets shows them)
+    /// Leave these registries alone (`install --list-targets` shows them)
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     skip_registries: Vec<String>,
 }
@@ -131,7 +131,7 @@ pub struct WriteArgs {
     /// Use no network: only local sources and the cache
     #[arg(long)]
     offline: bool,
-    /// Do not hold a pair package against the checksum in its manifest
+    /// Do not hold a package against its manifest, or a local archive against its .sha256
     #[arg(long)]
     skip_verify: bool,
 }

@@ -38,7 +38,7 @@ pub struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: FindingsFormat,
-    /// Do not hold a pair package against the checksum in its manifest
+    /// Do not hold a package against its manifest, or a local archive against its .sha256
     #[arg(long)]
     skip_verify: bool,
     #[command(flatten)]

@@ -27,7 +27,7 @@ Examples:
   skillctl update
   # See what that would bring
   skillctl update --dry-run --diff
-  # Rename every skill, and mend every reference to it
+  # Also rename the knowledge base's skills, and mend every reference
   skillctl update --prefix foo
   # Move the pin of one collection (`kb` for the knowledge base)
   skillctl update --only tools";
@@ -62,7 +62,7 @@ pub struct InstallArgs {
 
 #[derive(clap::Args)]
 pub struct UpdateArgs {
-    /// Move only this source's pin: a collection's name, or `kb`
+    /// Change only this source's pin and prefix: a collection's name, or `kb`
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
     /// Move no pin: only mend drift and apply the config, as `install` does

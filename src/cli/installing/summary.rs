@@ -34,12 +34,12 @@ impl Present for Report {
         write_skill_changes(self, page);
         write_counts(self, page);
         write_backups(self, page);
-        if !self.saved.is_empty() {
+        if let Some(config) = self.config.as_ref().filter(|_| !self.saved.is_empty()) {
             page.line(format!(
                 "  {} {} in {}",
                 if self.dry_run { "would save" } else { "saved" },
                 self.saved.join(", "),
-                self.config
+                config
             ));
         }
     }

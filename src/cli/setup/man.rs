@@ -55,7 +55,7 @@ fn render(command: &Command) -> anyhow::Result<String> {
         command = command.after_help(examples.to_owned());
     }
     let mut roff = Vec::new();
-    Man::new(command).render(&mut roff)?;
+    Man::new(command).source(concat!("skillctl ", env!("CARGO_PKG_VERSION"))).render(&mut roff)?;
     Ok(String::from_utf8(roff)?.replace(".SH EXTRA\n", ".SH EXAMPLES\n.nf\n"))
 }
 

@@ -1,5 +1,6 @@
 //! `audit`: scanning a source or a project, less what the project's config accepts.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -12,13 +13,15 @@ use crate::config::{Layer, Registry, Settings};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::ops::installing::{Configs, kb};
 use crate::progress::Progress;
-use crate::tree::RelPath;
+use crate::tree::{File, RelPath};
 use crate::validate::Layout;
 
 #[derive(Serialize)]
 pub struct AuditReport {
     pub layout: Layout,
+    #[serde(rename = "skill_count")]
     pub skills: usize,
+    #[serde(rename = "file_count")]
     pub files: usize,
     /// The least severity that needs a person. `None` when nothing does.
     pub fail_on: Option<Severity>,
@@ -109,8 +112,14 @@ fn read_foreign(subject: &Subject, request: &SubjectRequest) -> Result<(Layout, 
         subject.read_skills()?
     };
     if layout == Layout::Installed && request.side.is_none() {
-        // A lock is easily put into a source.
-        contents.extend(subject.read_skills()?);
+        // A lock is easily put into a source, so it vouches only for files that were read.
+        let mut others = subject.read_skills()?;
+        let content = |path: &RelPath, file: &File| (path.name().to_owned(), file.digest());
+        let read: HashSet<_> =
+            contents.files.iter().map(|(path, file)| content(path, file)).collect();
+        others.files.retain(|path, file| !read.contains(&content(path, file)));
+        others.skills.retain(|_, path| others.files.contains_key(path));
+        contents.extend(others);
     }
     if request.side.is_none() && kb::is_kb(&subject.source, &own)?
         || layout == Layout::KnowledgeBase

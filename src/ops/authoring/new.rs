@@ -5,9 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::trial::plan;
-use crate::config::Settings;
+use crate::config::{SKILLS_REGISTRY, Settings};
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::ops::installing::Configs;
+use crate::ops::installing::{Configs, Options, Run};
+use crate::progress::Silent;
 use crate::project::Project;
 use crate::skill::{MAX_DESCRIPTION, SKILL_FILE, is_skill_file};
 use crate::text::frontmatter::scalar;
@@ -26,7 +27,7 @@ pub struct NewReport {
 pub fn new_skill(dir: Option<&Path>, name: &str, description: Option<&str>) -> Result<NewReport> {
     let below = checked_name(name)?;
     let file = skill_file(below.name(), description.map_or(PLACEHOLDER_DESCRIPTION, str::trim))?;
-    let project = Project::locate(dir, false)?;
+    let project = Project::locate_authored(dir)?;
     let configs = Configs::read(&project, None)?;
     let settings = configs.settings()?;
     let (source, plain) = (&settings.skills().source, RelPath::new("skills"));
@@ -41,12 +42,25 @@ pub fn new_skill(dir: Option<&Path>, name: &str, description: Option<&str>) -> R
     }
     let installed_name = match is_plain {
         true => Some(below.name().to_owned()),
-        false => planned_name(&settings, &skills, &path, &file)?,
+        false => planned_name(&as_installed(&project, &settings)?, &skills, &path, &file)?,
     };
     if !project.create(&path, &file)? {
         return Err(taken(format!("`{path}` is there already")));
     }
     Ok(NewReport { created: [path], installed_name })
+}
+
+/// The project's skills get the prefix that its knowledge base sets.
+fn as_installed(project: &Project, own: &Settings) -> Result<Settings> {
+    let options = Options { dir: Some(project.root.clone()), offline: true, ..Options::default() };
+    let mut settings = own.clone();
+    if own.source.is_some() {
+        let (with_kb, _) = Run::to_read(&options, &Silent)?.settings_at_hand()?;
+        let skills =
+            settings.registries.iter_mut().filter(|registry| registry.name == SKILLS_REGISTRY);
+        skills.for_each(|skills| skills.prefix = with_kb.skills().prefix.clone());
+    }
+    Ok(settings)
 }
 
 fn skill_file(name: &str, description: &str) -> Result<File> {

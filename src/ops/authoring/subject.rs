@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use crate::agents::Scope;
 use crate::config::{Document, KB, Layer, Settings, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -32,8 +30,7 @@ pub struct SubjectRequest {
 }
 
 /// The files that an author writes, or those that are installed.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     Source,
     Target,
@@ -49,7 +46,7 @@ pub struct Subject {
 impl SubjectRequest {
     /// The project whose config has the say, whatever source is looked at.
     pub(super) fn project(&self) -> Result<Project> {
-        if self.global { Project::user() } else { Project::locate(self.dir.as_deref(), false) }
+        if self.global { Project::user() } else { Project::locate_authored(self.dir.as_deref()) }
     }
 }
 

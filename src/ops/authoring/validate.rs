@@ -35,7 +35,9 @@ pub struct ValidateRequest {
 pub struct ValidateReport {
     /// `None` when the config is too faulty to tell.
     pub layout: Option<Layout>,
+    #[serde(rename = "skill_count")]
     pub skills: usize,
+    #[serde(rename = "file_count")]
     pub files: usize,
     pub strict: bool,
     /// The files that `--fix` changed.
@@ -56,6 +58,7 @@ impl ValidateReport {
 #[derive(Serialize)]
 pub struct ConfigReport {
     /// `None` when the config is invalid.
+    #[serde(rename = "registry_count")]
     pub registries: Option<usize>,
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -39,6 +39,7 @@ pub struct PruneRequest {
 pub struct Pruned {
     pub dry_run: bool,
     pub removed: Vec<CacheEntry>,
+    #[serde(rename = "kept_count")]
     pub kept: usize,
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,

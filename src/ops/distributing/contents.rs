@@ -4,12 +4,12 @@ use super::PackageRequest;
 use crate::config::{CONFIG_FILE, Document, Layer, Registry, Setting, Settings, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::Lock;
-use crate::ops::authoring::Side;
 use crate::ops::installing::{Configs, kb};
 use crate::package::Restorer;
 use crate::project::{Project, read_history};
 use crate::source::{Source, Spec};
 use crate::tree::{File, PathMap, RelPath, Tree};
+use crate::validate::Layout;
 
 /// Keys that are about one project, and would mean nothing to those who install the package.
 const PROJECT_KEYS: [&str; 3] = ["source", "collections", "keep"];
@@ -23,7 +23,7 @@ pub struct Gathered {
 }
 
 /// Validation has already reported what is wrong with the config, and which files are left out.
-pub fn gather(source: &Source, layout: Side, request: &PackageRequest) -> Result<Gathered> {
+pub fn gather(source: &Source, layout: Layout, request: &PackageRequest) -> Result<Gathered> {
     let config = kb::own_config(source)?;
     let explicit = request.config.as_deref().map(Configs::read_file).transpose()?;
     let documents: Vec<&Document> = config.iter().chain(&explicit).collect();
@@ -33,8 +33,10 @@ pub fn gather(source: &Source, layout: Side, request: &PackageRequest) -> Result
 
     let active: Vec<&Registry> = settings.active().collect();
     let mut tree = match layout {
-        Side::Source => kb::read(source, active.iter().copied(), &mut Vec::new())?,
-        Side::Target => {
+        Layout::KnowledgeBase | Layout::Skills => {
+            kb::read(source, active.iter().copied(), &mut Vec::new())?
+        }
+        Layout::Installed => {
             let lock = lock_of(source)?.ok_or_else(no_lock)?;
             let parts = active.iter().flat_map(|it| it.parts(&it.canonical().path));
             let installed = source.load(&parts.collect::<Vec<_>>(), &mut Vec::new())?;
@@ -49,7 +51,7 @@ pub fn gather(source: &Source, layout: Side, request: &PackageRequest) -> Result
     let diagnostics = promised.map(|registry| empty_registry(registry)).collect();
     let registries = present.iter().map(|registry| registry.source.clone()).collect();
     if let Some(mut config) = config {
-        for key in PROJECT_KEYS.iter().filter(|_| layout == Side::Target) {
+        for key in PROJECT_KEYS.iter().filter(|_| layout == Layout::Installed) {
             config.set(&Setting::removal(&[key]))?;
         }
         tree.insert(RelPath::new(CONFIG_FILE), File::new(config.bytes(), false));

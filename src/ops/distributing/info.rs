@@ -25,6 +25,7 @@ pub struct PackageInfo {
     #[serde(flatten)]
     pub manifest: Map<String, Value>,
     pub skills: Vec<RelPath>,
+    #[serde(rename = "file_count")]
     pub files: usize,
     pub digest: Digest,
 }
@@ -57,6 +58,7 @@ pub struct Available {
 
 #[derive(Serialize)]
 pub struct SkillInfo {
+    #[serde(rename = "name")]
     pub skill: String,
     pub folder: RelPath,
     pub source: String,

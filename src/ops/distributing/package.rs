@@ -33,8 +33,10 @@ pub struct PackageRequest {
 #[derive(Serialize)]
 pub struct PackageReport {
     pub package: PathBuf,
-    pub layout: Side,
+    pub dry_run: bool,
+    pub layout: Layout,
     pub manifest: Manifest,
+    #[serde(rename = "skill_count")]
     pub skills: usize,
     pub files: Vec<RelPath>,
     #[serde(rename = "contentChecksum")]
@@ -52,7 +54,7 @@ pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<Pack
     let (current, created) = (paths::current_folder()?, creation_time()?);
     let spec = match &request.source {
         Some(text) => Spec::typed(text)?,
-        None => Spec::Local(Project::locate(None, false)?.root),
+        None => Spec::Local(Project::locate_authored(None)?.root),
     };
     let fetch = Fetch::newest(request.offline, progress);
     let mut source = Source::open(&spec, fetch)?.enter_path();
@@ -90,6 +92,7 @@ pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<Pack
     let skills = find_skills(&files).len();
     Ok(PackageReport {
         package: output,
+        dry_run: request.dry_run,
         layout,
         manifest,
         skills,
@@ -102,7 +105,7 @@ pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<Pack
 }
 
 /// The layout that was validated, and the findings. A remote source is in the cache by now.
-fn validate(request: &PackageRequest) -> Result<(Side, Vec<Diagnostic>)> {
+fn validate(request: &PackageRequest) -> Result<(Layout, Vec<Diagnostic>)> {
     let subject = authoring::SubjectRequest {
         source: request.source.clone(),
         config: request.config.clone(),
@@ -117,8 +120,7 @@ fn validate(request: &PackageRequest) -> Result<(Side, Vec<Diagnostic>)> {
     let report = authoring::validate(&subject, &checks, &Silent)?;
     match report.layout {
         None => Err(report.diagnostics.into()),
-        Some(Layout::Installed) => Ok((Side::Target, report.diagnostics)),
-        Some(_) => Ok((Side::Source, report.diagnostics)),
+        Some(layout) => Ok((layout, report.diagnostics)),
     }
 }
 

@@ -96,7 +96,7 @@ pub fn search_source(
     limit: usize,
 ) -> Result<SearchReport> {
     let source = Source::open(&Spec::typed(source)?, fetch)?;
-    let Offered { headers, skills, .. } = Offered::by(&source, &source.path, &[])?;
+    let Offered { headers, skills, .. } = Offered::at_least_one(&source, None, &[])?;
     let docs: Vec<SkillDoc> = skills
         .iter()
         .map(|skill| SkillDoc::parse(headers[&skill.skill_path].bytes().unwrap_or_default().into()))

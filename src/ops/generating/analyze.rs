@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::reader::Reader;
 use super::repository::{Excluded, Repository};
 use super::stored::Records;
-use super::{Fit, ModelRequest, Unsent, locate, now};
+use super::{Fit, ModelRequest, Unsent, now};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
 use crate::generate::prompts::analysis as ask;
@@ -13,16 +13,18 @@ use crate::generate::records::{self, Analysis, Reading};
 use crate::generate::survey::{Facts, Graph, survey};
 use crate::model::{Model, how_to_choose};
 use crate::progress::Progress;
-use crate::project::Author;
+use crate::project::{Author, Project};
 use crate::tree::{Digest, RelPath};
 
 #[derive(Serialize)]
 pub struct AnalyzeReport {
+    pub dry_run: bool,
     pub version: u32,
     /// `None` in a dry run.
     pub record: Option<RelPath>,
     pub commit: Option<String>,
     pub snapshot: Digest,
+    #[serde(rename = "file_count")]
     pub files: usize,
     pub excluded: Excluded,
     pub facts: Facts,
@@ -40,7 +42,7 @@ pub fn analyze(
     facts_only: bool,
     progress: &dyn Progress,
 ) -> Result<AnalyzeReport> {
-    let project = locate(request.dir.as_deref())?;
+    let project = Project::locate_authored(request.dir.as_deref())?.existing()?;
     let (repository, store) = (Repository::open(&project)?, Records(&project));
     let settings = if facts_only { None } else { request.settings()? };
     let model = settings.as_ref().filter(|_| !request.dry_run).map(Model::open).transpose()?;
@@ -81,6 +83,7 @@ pub fn analyze(
     let max_output = settings.map_or(request.model.max_output(), |chosen| chosen.max_output);
     let unsent = material.as_ref().filter(|_| request.dry_run);
     Ok(AnalyzeReport {
+        dry_run: request.dry_run,
         version,
         record: author.map(|_| record),
         snapshot: analysis.snapshot.digest(),

@@ -51,6 +51,7 @@ pub struct Freshness {
 #[derive(Default, Serialize)]
 pub struct Drift {
     /// How many files it draws on.
+    #[serde(rename = "source_count")]
     pub sources: usize,
     pub changed: Vec<RelPath>,
     pub gone: Vec<RelPath>,

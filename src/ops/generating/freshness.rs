@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::command;
 use super::drift::{Drift, DriftChecker, Freshness, Reason, Standing};
 use super::own_skills::{OwnSkill, own_skills, unknown};
 use super::repository::Repository;
-use super::{command, locate};
 use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::project::Project;
 use crate::tree::RelPath;
 
 #[derive(Serialize)]
@@ -22,13 +23,13 @@ pub struct FreshnessReport {
 
 /// Of the skills called `names`, or of all. Only when `strict` is an unchecked one an error.
 pub fn freshness(dir: Option<&Path>, names: &[String], strict: bool) -> Result<FreshnessReport> {
-    let project = locate(dir)?;
+    let project = Project::locate_authored(dir)?.existing()?;
     let repository = Repository::open(&project)?;
     let mut own = own_skills(&project, &repository)?;
     if own.is_empty() {
         let message = format!("{} has no skills of its own to check", project.root.display());
         let help = "they belong in `.skills`; for another project, pass `--dir`";
-        return Err(Diagnostic::error("no-skills", message).help(help).into());
+        return Err(Diagnostic::error("empty-source", message).help(help).into());
     }
     let missing = names.iter().filter(|name| !own.iter().any(|skill| skill.is_called(name)));
     let missing: Vec<_> =

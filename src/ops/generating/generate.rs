@@ -8,7 +8,7 @@ use super::drafting::Drafting;
 use super::repository::Repository;
 use super::stored::Records;
 use super::writer::Writer;
-use super::{Fit, ModelRequest, Unsent, locate, no_model};
+use super::{Fit, ModelRequest, Unsent, no_model};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Codebase;
 use crate::generate::citations::Paths;
@@ -30,6 +30,7 @@ pub struct GenerateRequest {
 
 #[derive(Default, Serialize)]
 pub struct GenerateReport {
+    pub dry_run: bool,
     pub written: Vec<Written>,
     pub up_to_date: Vec<SkillName>,
     /// What a dry run would write.
@@ -51,6 +52,7 @@ pub struct Written {
 
 #[derive(Serialize)]
 pub struct DueSkill {
+    #[serde(rename = "name")]
     pub skill: SkillName,
     pub files: Vec<RelPath>,
     pub fit: Fit,
@@ -62,7 +64,7 @@ pub fn generate(
     wanted: &GenerateRequest,
     progress: &dyn Progress,
 ) -> Result<GenerateReport> {
-    let project = locate(request.dir.as_deref())?;
+    let project = Project::locate_authored(request.dir.as_deref())?.existing()?;
     let repository = Repository::open(&project)?;
     let basis = Basis::read(Records(&project), request)?;
     let author = (!request.dry_run).then(|| Author::begin(&project)).transpose()?;
@@ -70,8 +72,13 @@ pub fn generate(
     let chosen = chooser.choose(wanted)?;
     let (up_to_date, diagnostics) = (chosen.up_to_date, chosen.diagnostics);
     let install = install_command(&project)?;
-    let mut report =
-        GenerateReport { up_to_date, install, diagnostics, ..GenerateReport::default() };
+    let mut report = GenerateReport {
+        dry_run: request.dry_run,
+        up_to_date,
+        install,
+        diagnostics,
+        ..GenerateReport::default()
+    };
     if chosen.due.is_empty() {
         return Ok(report);
     }

@@ -30,12 +30,9 @@ pub use generate::{GenerateReport, GenerateRequest, generate};
 pub use request::ModelRequest;
 pub use trace::{Trace, trace};
 
-use crate::config::SKILLS_SOURCE;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Diagnostic;
 use crate::generate::budget::{LeftOut, Material};
 use crate::generate::prompts::Prompt;
-use crate::generate::records;
-use crate::project::Project;
 use crate::text::words::shell_quote;
 
 /// How a project was fitted to the budget.
@@ -72,11 +69,6 @@ impl From<Prompt> for Unsent {
     fn from(prompt: Prompt) -> Self {
         Self { tokens: prompt.tokens(), prompt }
     }
-}
-
-/// The project, which has skills or records before it has a lock.
-fn locate(dir: Option<&Path>) -> Result<Project> {
-    Project::locate_by(dir, &[records::FOLDER, SKILLS_SOURCE])
 }
 
 fn command(words: &str, dir: Option<&Path>) -> String {

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::git::Checkout;
 use crate::config::{SKILLS_SOURCE, own};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::generate::records::{self, Snapshot};
 use crate::generate::{Files, secrets};
 use crate::lock::History;
@@ -56,10 +56,6 @@ pub struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     pub fn open(project: &'a Project) -> Result<Self> {
-        if !project.root.is_dir() {
-            let message = format!("{} does not exist", project.root.display());
-            return Err(Diagnostic::error("no-project", message).into());
-        }
         Ok(Self { project, history: read_history(project)?, git: Checkout(&project.root) })
     }
 

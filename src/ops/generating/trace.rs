@@ -4,16 +4,17 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::locate;
 use super::own_skills::{OwnSkill, own_skills, unknown};
 use super::repository::Repository;
 use super::stored::Records;
 use crate::diagnostic::Result;
 use crate::generate::records::{Generation, SkillName};
+use crate::project::Project;
 use crate::tree::RelPath;
 
 #[derive(Serialize)]
 pub struct Trace {
+    #[serde(rename = "name")]
     pub skill: String,
     pub path: RelPath,
     pub exists: bool,
@@ -25,7 +26,7 @@ pub struct Trace {
 
 /// Fails with `unknown-skill` when the project has neither the source of `skill` nor records of it.
 pub fn trace(dir: Option<&Path>, skill: &str) -> Result<Trace> {
-    let project = locate(dir)?;
+    let project = Project::locate_authored(dir)?.existing()?;
     let store = Records(&project);
     let (skills, generated) =
         (own_skills(&project, &Repository::open(&project)?)?, store.generated()?);

@@ -3,16 +3,16 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::collections::offered_by;
 use super::flags::{AgentChoice, parse_prefix};
 use super::selection::{self, Selection};
 use super::{OnConflict, Options, Report, Run, sync};
 use crate::config::{Collection, KB, Prefix, Setting};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::offered::Offered;
 use crate::paths;
 use crate::plan::discover::slug;
 use crate::progress::Progress;
-use crate::source::{Source, Spec, without_credentials};
+use crate::source::{GitSpec, Source, Spec, without_credentials};
 use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
@@ -101,7 +101,7 @@ pub fn offer(
         exclude: addition.exclude.clone(),
         ..Collection::default()
     };
-    let skills = offered_by(&source, addition.path.as_ref(), &[])?.skills;
+    let skills = Offered::at_least_one(&source, addition.path.as_ref(), &[])?.skills;
     let selection = Selection::new(&config, &skills)?;
     let skills = skills.into_iter().map(|skill| OfferedSkill {
         selected: selection.takes(&skill),
@@ -118,7 +118,12 @@ pub fn offer(
 
 /// The repository and the folder in it, and the ref, that `spec` names.
 fn place_and_ref(spec: &Spec) -> (String, String) {
-    let saved = spec.saved(None);
+    let saved = match spec {
+        Spec::Git(git @ GitSpec { folder: Some(folder), .. }) => {
+            git.at(&folder.display().to_string())
+        }
+        spec => spec.saved(None),
+    };
     let (url, fragment) =
         saved.split_once('#').filter(|_| !spec.is_local()).unwrap_or((&saved, ""));
     let (revision, folder) = fragment.split_once(':').unwrap_or((fragment, ""));
@@ -188,8 +193,9 @@ impl Run<'_> {
         new.prefix = addition.prefix.clone().unwrap_or(new.prefix);
         // A new collection that takes every skill needs no look at them yet.
         let needs_skills = old.is_some() || !addition.skills.is_empty();
-        let offered =
-            needs_skills.then(|| offered_by(&source, new.path.as_ref(), &[])).transpose()?;
+        let offered = needs_skills
+            .then(|| Offered::at_least_one(&source, new.path.as_ref(), &[]))
+            .transpose()?;
         selection::widen(
             &mut new,
             old.is_some(),

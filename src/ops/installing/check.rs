@@ -77,7 +77,9 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
 
     let disk = Disk::new(&run.project, &desired, &run.history)?;
     let mut comparison = run.compare(&loaded, &desired, &disk, LinkPolicy::Accept)?;
-    comparison.differences.retain(|difference| is_drift(difference, &run));
+    comparison
+        .differences
+        .retain(|difference| is_drift(difference, &run) && !is_link_to_missing(difference, &disk));
     let next = run.next_lock(&loaded, &mut desired, &comparison)?;
     let describer = Describer { run: &run, loaded: &loaded, next: &next, disk: &disk };
 
@@ -106,6 +108,13 @@ fn is_drift(difference: &Difference, run: &Run<'_>) -> bool {
     !(is_added
         && difference.verdict == Verdict::Missing
         && (difference.is_claimed || run.history.committed.is_empty()))
+}
+
+/// A skill that is missing altogether is reported once, and not again for each agent's link.
+fn is_link_to_missing(difference: &Difference, disk: &Disk<'_>) -> bool {
+    let target = difference.wanted.as_ref().and_then(|wanted| wanted.stamp.link_target());
+    difference.verdict == Verdict::Missing
+        && target.is_some_and(|target| !disk.locate(target).exists())
 }
 
 impl Run<'_> {

@@ -15,20 +15,6 @@ use crate::source::{Listing, Source};
 use crate::text::words::{count, shell_quote, suggest};
 use crate::tree::{PathMap, RelPath, Tree};
 
-/// The skills at and below `path` of a source, of which there must be one.
-pub fn offered_by(source: &Source, path: Option<&RelPath>, ignored: &[RelPath]) -> Result<Offered> {
-    let base = source.path.join(path.cloned().unwrap_or_default());
-    let offered = Offered::by(source, &base, ignored)?;
-    if offered.skills.is_empty() {
-        let place = if base.is_root() { String::new() } else { format!(" in `{base}`") };
-        let message = format!("{} has no skills{place}", source.spec.shown());
-        return Err(Diagnostic::error("empty-source", message)
-            .help("a skill is a folder with a SKILL.md")
-            .into());
-    }
-    Ok(offered)
-}
-
 impl Run<'_> {
     pub(super) fn load_collection(
         &mut self,
@@ -40,7 +26,7 @@ impl Run<'_> {
         let base = source.path.join(config.path.clone().unwrap_or_default());
         let ignored = self.targets_in_collection(source, &base, loaded)?;
         let Offered { listing, headers, skills } =
-            offered_by(source, config.path.as_ref(), &ignored)?;
+            Offered::at_least_one(source, config.path.as_ref(), &ignored)?;
         let mut plugins = discover::plugin_names(&headers, &RelPath::root());
         drop(headers);
         let selection = Selection::new(&config, &skills)?;

@@ -104,7 +104,7 @@ impl Describer<'_> {
             && self.run.history.skill_at(path).is_none();
         match verdict {
             Verdict::Missing if is_new_skill => {
-                ("missing", "missing: its skill is new in the source, or has a new name")
+                ("missing", "its skill is new in the source, or has a new name")
             }
             Verdict::Missing if difference.wants_link() => ("missing", "the link is missing"),
             Verdict::Missing => ("missing", "the file is missing"),
@@ -123,13 +123,13 @@ impl Describer<'_> {
                 }
                 _ => ("outdated", "it differs from what the source gives now"),
             },
-            Verdict::Stale => ("stale", "stale: the source no longer gives it"),
+            Verdict::Stale => ("stale", "the source no longer gives it"),
             Verdict::Edited => ("edited", "it was edited after it was installed"),
             Verdict::Conflict if !is_claimed => {
                 ("conflict", "skillctl did not write this, and it is in the way")
             }
             Verdict::Conflict if wanted.is_none() => {
-                ("conflict", "it was edited here, and is no longer installed at this path")
+                ("conflict", "it was edited here, and is no longer wanted at this path")
             }
             Verdict::Conflict => {
                 ("conflict", "it was edited here, and has changed in the source too")

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::collections::offered_by;
 use super::selection::is_called;
 use super::{Addition, Options, Report, Run, sync};
 use crate::agents::{self, Scope};
@@ -12,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::read_bounded;
 use crate::lock::Stamp;
 use crate::lock::npm_skills::{self, NpmSkill};
+use crate::ops::offered::Offered;
 use crate::plan::Desired;
 use crate::plan::discover::slug;
 use crate::progress::Progress;
@@ -107,7 +107,7 @@ impl Run<'_> {
             }
             opened => opened?,
         };
-        let offered = offered_by(&source, None, &[])?.skills;
+        let offered = Offered::at_least_one(&source, None, &[])?.skills;
         let (mut addition, mut names) =
             (Addition { name: Some(name), ..Addition::default() }, Vec::new());
         for (name, entry) in entries {

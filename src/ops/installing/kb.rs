@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Run, takeover};
+use super::{Options, Run, takeover};
 use crate::config::{
     CONFIG_FILE, Document, FALLBACK_CONFIG_FILE, KB, Layer, Registry, SKILLS_SOURCE, Setting,
     Settings, own,
@@ -74,7 +74,7 @@ impl Run<'_> {
             return Ok(Some(Spec::Local(self.own_folder())));
         }
         let wants_collections = self.configs.layer(&mut Vec::new()).has_key("collections");
-        let previous = self.history.source(KB).filter(|_| !self.is_removing);
+        let previous = self.history.source(KB).filter(|_| !self.shrinks_kb);
         match previous.map(|locked| Spec::parse(&locked.source, &self.own_folder())).transpose()? {
             Some(Spec::Local(folder)) if folder == self.own_folder() => {
                 let error = Diagnostic::error(
@@ -108,6 +108,18 @@ impl Run<'_> {
                     .into())
             }
         }
+    }
+
+    /// With the knowledge base's own config, if that can be had without fetching it.
+    pub fn settings_at_hand(&mut self) -> Result<(Settings, Vec<Diagnostic>)> {
+        let Options { source: flag, offline, .. } = self.options;
+        let named = self.configs.settings()?.source;
+        let spec = named.map(|source| Spec::parse(&source, &self.own_folder())).transpose()?;
+        let spec = spec.filter(|spec| flag.is_some() || *offline || spec.is_local());
+        let source = spec.and_then(|spec| self.open_source(KB, &spec).ok());
+        let layer =
+            source.map_or(Ok(Layer::default()), |source| self.kb_layer(&source.enter_path()))?;
+        self.configs.resolve(&layer)
     }
 
     /// What the knowledge base's own config may add. A faulty one only warns.

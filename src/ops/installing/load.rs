@@ -142,8 +142,12 @@ impl Run<'_> {
     /// A source of the config as the lock has it: without credentials, and without regard to
     /// slashes or to where links lead on this machine.
     pub(super) fn spelling(&self, written: &str) -> Result<String> {
+        let as_path = |text: &str| paths::spell(Path::new(&text.trim().replace('\\', "/")));
         Ok(match Spec::parse(written, &self.own_folder())? {
-            Spec::Local(_) => paths::spell(Path::new(&written.trim().replace('\\', "/"))),
+            Spec::Local(_) => as_path(written),
+            Spec::Git(git) if git.folder.is_some() => {
+                git.at(&as_path(written.split('#').next().unwrap_or(written)))
+            }
             spec => spec.saved(None),
         })
     }
@@ -208,7 +212,7 @@ impl Run<'_> {
             && loaded.settings.collections.is_empty()
             && self.history.is_empty()
             && loaded.settings.skipped.is_empty();
-        if self.is_removing || !(lost_skills || has_nothing) {
+        if self.shrinks_kb || !(lost_skills || has_nothing) {
             return Ok(());
         }
         let error = Diagnostic::error(

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::diagnostic::Result;
+use crate::project::Project;
 use crate::source::without_credentials;
 use crate::text::words::shell_quote;
 
@@ -57,6 +59,11 @@ pub enum OnConflict {
 }
 
 impl Options {
+    /// Only a command that installs may create the project's folder.
+    pub(super) fn require_dir(&self) -> Result<()> {
+        self.dir.iter().try_for_each(|dir| Project::locate(Some(dir), false)?.existing().map(drop))
+    }
+
     /// `skillctl COMMAND` with the flags that say which project and config are meant.
     /// `dir_flag` is for the commands that do not take the folder as their argument.
     pub(crate) fn command(&self, command: &str, dir_flag: Option<&str>) -> String {

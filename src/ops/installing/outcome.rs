@@ -54,7 +54,7 @@ impl Run<'_> {
             diagnostics: self.take_diagnostics(),
             sources: report::source_states(&self.history, lock),
             skill_targets,
-            config: self.project.show(&self.configs.path),
+            config: Some(self.project.show(&self.configs.path)),
             saved: self.configs.saved.clone(),
             rewrites: rewrites.unwrap_or_default(),
         }

@@ -12,7 +12,6 @@ use crate::text::words::{shell_quote, suggest};
 
 pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> Result<Report> {
     let mut run = Run::to_write(options, progress)?;
-    run.is_removing = true;
     let mut skills: Vec<LockedSkill> = run
         .history
         .locks()
@@ -29,7 +28,8 @@ pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> R
             let Some(skill) = find_skill(skills.iter(), name)?.cloned() else {
                 let known =
                     settings.collections.keys().chain(skills.iter().map(|skill| &skill.name));
-                let message = format!("no collection or installed skill is called `{name}`");
+                let message =
+                    format!("skillctl has installed no collection or skill called `{name}`");
                 return Err(Diagnostic::error("unknown-skill", message)
                     .help(suggest(name, known.map(String::as_str)))
                     .into());
@@ -44,6 +44,7 @@ pub fn remove(options: &Options, names: &[String], progress: &dyn Progress) -> R
 
 impl Run<'_> {
     fn remove_kb(&mut self) -> Result<()> {
+        self.shrinks_kb = true;
         let settings = self.configs.settings()?;
         if settings.source.is_none() && self.has_kb(&settings) {
             let error = Diagnostic::error(
@@ -79,6 +80,7 @@ impl Run<'_> {
 
     /// An `exclude` replaces the knowledge base's own list, so that list is carried along.
     fn exclude_from_kb(&mut self, skill: &LockedSkill) -> Result<()> {
+        self.shrinks_kb = true;
         let warnings = self.diagnostics.len();
         let loaded = self.load()?;
         self.diagnostics.truncate(warnings);

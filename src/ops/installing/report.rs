@@ -33,7 +33,7 @@ pub struct Report {
     /// The folders that hold skills, the canonical one first.
     pub(crate) skill_targets: Vec<String>,
     /// The config file, and the settings that were saved in it.
-    pub(crate) config: String,
+    pub(crate) config: Option<String>,
     pub(crate) saved: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) rewrites: Vec<Rewritten>,

@@ -12,7 +12,7 @@ use crate::plan::{self, Desired};
 use crate::progress::Progress;
 use crate::project::{Project, RunLock, read_history};
 use crate::skill::is_skill_file;
-use crate::source::{Fetch, Source, Spec};
+use crate::source::{Fetch, Source, Spec, UNAVAILABLE};
 use crate::text::words::shell_quote;
 use crate::tree::RelPath;
 
@@ -27,8 +27,8 @@ pub struct Run<'a> {
     pub(super) configs_as_read: Configs,
     /// Whether sources are fetched afresh and not at their pins.
     pub(super) moves_pins: bool,
-    /// Whether the user asked for skills to go, so that ending up with none is no accident.
-    pub(super) is_removing: bool,
+    /// Whether the user asked for skills of the knowledge base to go, so that losing all is no accident.
+    pub(super) shrinks_kb: bool,
     /// For `check`: the sources that are not at hand, and why. `None` makes that an error.
     pub(super) missing: Option<Vec<(String, Error)>>,
     /// Sources that were opened to make sense of a flag, by their name in the lock.
@@ -52,10 +52,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn to_read(options: &'a Options, progress: &'a dyn Progress) -> Result<Self> {
-        if let Some(dir) = options.dir.as_ref().filter(|dir| !dir.exists()) {
-            let message = format!("there is no folder {}", dir.display());
-            return Err(Diagnostic::error("no-project", message).into());
-        }
+        options.require_dir()?;
         Self::open(options, progress, RunLock::shared)
     }
 
@@ -90,7 +87,7 @@ impl<'a> Run<'a> {
             configs_as_read: configs.clone(),
             configs,
             moves_pins: false,
-            is_removing: false,
+            shrinks_kb: false,
             missing: None,
             opened: Vec::new(),
             taken_over: BTreeSet::new(),
@@ -111,7 +108,7 @@ impl<'a> Run<'a> {
         let open = |spec: &Spec, pin: Option<&str>| {
             let fetch =
                 Fetch { pin, skip_verify: *skip_verify, ..Fetch::newest(*offline, self.progress) };
-            Source::open(spec, fetch).map_err(|error| self.aim_fixes(error, name))
+            Source::open(spec, fetch).map_err(|error| self.aim_advice(error, name, spec))
         };
         let mut source = open(spec, self.pin_of(name, spec).filter(|_| !moves))?;
         // Only the remote can tell which source a browser URL means, and so which pin it has.
@@ -132,18 +129,24 @@ impl<'a> Run<'a> {
         locked.pin.as_deref().filter(|_| locked_spec.saved(None) == spec.saved(None))
     }
 
-    /// A source offers `update` as the fix for a bad pin, but knows neither its name nor the project.
-    fn aim_fixes(&self, mut error: Error, name: &str) -> Error {
-        for fix in error.diagnostics.iter_mut().filter_map(|problem| problem.fix.as_mut()) {
-            if fix == "skillctl update" {
-                *fix = format!(
-                    "{} --only {}",
-                    self.options.command("update", None),
-                    shell_quote(name)
-                );
-            }
-        }
-        error
+    /// A source knows neither its name nor the project, and its advice needs both.
+    fn aim_advice(&self, error: Error, name: &str, spec: &Spec) -> Error {
+        let locked =
+            self.history.source(name).map(|locked| Spec::parse(&locked.source, &self.own_folder()));
+        let is_lost = spec.is_local()
+            && locked.is_some_and(|locked| locked.is_ok_and(|locked| locked == *spec));
+        error.map(|problem| match problem.fix.as_deref() {
+            Some("skillctl update") => problem.fix(format!(
+                "{} --only {}",
+                self.options.command("update", None),
+                shell_quote(name)
+            )),
+            None if is_lost && problem.code == UNAVAILABLE => problem.help(format!(
+                "it is the source `{name}`; put it there, or name another in {}",
+                self.project.show(&self.configs.path)
+            )),
+            _ => problem,
+        })
     }
 
     /// Plans, and in a project that pair-cli installed, learns what that left behind.

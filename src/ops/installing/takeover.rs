@@ -17,6 +17,9 @@ use crate::reconcile::{Actual, Observer};
 use crate::skill::{find_skills, is_skill_file};
 use crate::tree::{PathMap, RelPath};
 
+const HOW_TO_KEEP: &str =
+    "to keep a file that is backed up, restore it and run `skillctl update --keep`";
+
 pub fn is_due(project: &Project, history: &History) -> bool {
     history.is_empty()
         && project.scope == Scope::Project
@@ -61,6 +64,12 @@ pub struct Takeover {
 impl Takeover {
     /// Enters the old names in the history, so that the plan mends references to them.
     pub fn begin(run: &mut Run<'_>, loaded: &Loaded) -> Result<Self> {
+        if run.options.on_conflict == OnConflict::Keep {
+            let message = "`--keep` cannot be used to take a project over: pair-cli left no record that tells an edit from an older version";
+            return Err(Diagnostic::error("usage", message)
+                .help(format!("leave it out; then {HOW_TO_KEEP}"))
+                .into());
+        }
         let (settings, _) = run.configs_as_read.resolve(&loaded.kb_layer)?;
         let registries: Vec<Registry> = loaded
             .registries
@@ -108,13 +117,6 @@ impl Takeover {
                 collection: None,
             });
         }
-        if run.options.on_conflict == OnConflict::Keep {
-            let warning = Diagnostic::warning(
-                "takeover",
-                "`--keep` keeps nothing in a takeover, where an edit cannot be told from an older version",
-            );
-            run.diagnostics.push(warning.help("files that differ are backed up; to keep one, restore it and run `skillctl update --keep`"));
-        }
         run.history.inherited = Some(inherited);
         Ok(Self { old_plan })
     }
@@ -159,6 +161,11 @@ impl Takeover {
                 }
                 claims.push((path, stamp));
             }
+        }
+        if !run.taken_over.is_empty() {
+            let message = "this run takes over from pair-cli, and backs up each file that differs from the source: \
+                by an edit, by its version, or by a `/name` in a fenced block, which only pair-cli 0.4.1 renamed";
+            run.diagnostics.push(Diagnostic::note("takeover", message).help(HOW_TO_KEEP));
         }
         run.history.inherited.get_or_insert_default().files.extend(claims);
         Ok(())

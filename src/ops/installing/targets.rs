@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use super::{Options, Run};
 use crate::agents::{self, Scope};
-use crate::config::{Behavior, KB, Layer, Target};
+use crate::config::{Behavior, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::paths;
 use crate::progress::Progress;
-use crate::source::Spec;
 use crate::tree::RelPath;
 
 #[derive(Serialize)]
@@ -31,19 +30,7 @@ pub struct RegistryTargets {
 pub fn list_targets(options: &Options, progress: &dyn Progress) -> Result<TargetList> {
     let mut run = Run::to_read(options, progress)?;
     run.apply_flags()?;
-    let spec = run
-        .configs
-        .settings()?
-        .source
-        .map(|source| Spec::parse(&source, &run.own_folder()))
-        .transpose()?;
-    // A source has no say in targets, so the list is worth showing without it.
-    let source = spec
-        .filter(|spec| options.source.is_some() || spec.is_local())
-        .and_then(|spec| run.open_source(KB, &spec).ok());
-    let kb_layer =
-        source.map_or(Ok(Layer::default()), |source| run.kb_layer(&source.enter_path()))?;
-    let (settings, warnings) = run.configs.resolve(&kb_layer)?;
+    let (settings, warnings) = run.settings_at_hand()?;
     let registries = settings.registries.iter().map(|registry| RegistryTargets {
         name: registry.name.clone(),
         description: registry.description.clone(),

@@ -15,6 +15,7 @@ use crate::reconcile::{self, Actual, Comparison, LinkPolicy, Observer, Retention
 use crate::tree::RelPath;
 
 pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
+    options.require_dir()?;
     let mut run = Run::to_write(options, progress)?;
     if run.history.is_empty() {
         let note = Diagnostic::note(

@@ -38,6 +38,8 @@ pub struct GitSpec {
     pub path: RelPath,
     /// A browser URL does not show where its ref ends, so part of `path` may still belong to it.
     pub is_guess: bool,
+    /// A repository on this machine that was named by its path, and is saved as one.
+    pub folder: Option<PathBuf>,
 }
 
 impl Spec {
@@ -63,6 +65,9 @@ impl Spec {
             (Self::Starter, _) => STARTER.to_owned(),
             (Self::Local(path), None) => path.display().to_string(),
             (Self::Local(path), Some(base)) => paths::spell_relative(path, base),
+            (Self::Git(git @ GitSpec { folder: Some(folder), .. }), Some(base)) => {
+                git.at(&paths::spell_relative(folder, base))
+            }
             (Self::Git(git), _) => git.to_string(),
             (Self::Web(address), _) => address.to_string(),
         }
@@ -117,9 +122,20 @@ fn ends_with(name: &str, ending: &str) -> bool {
 }
 
 impl GitSpec {
+    /// Spelt with `place` for the repository.
+    pub fn at(&self, place: &str) -> String {
+        match (self.reference.as_deref(), self.path.is_root()) {
+            (None, true) => place.to_owned(),
+            (Some(reference), true) => format!("{place}#{reference}"),
+            (reference, false) => {
+                format!("{place}#{}:{}", reference.unwrap_or_default(), self.path)
+            }
+        }
+    }
+
     /// The default branch of the repository at `address`.
     pub fn whole(address: Address) -> Self {
-        Self { address, reference: None, path: RelPath::root(), is_guess: false }
+        Self { address, reference: None, path: RelPath::root(), is_guess: false, folder: None }
     }
 }
 
@@ -132,12 +148,7 @@ impl PartialEq for GitSpec {
 
 impl fmt::Display for GitSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { address, reference, path, .. } = self;
-        match (reference.as_deref(), path.is_root()) {
-            (None, true) => write!(f, "{address}"),
-            (Some(reference), true) => write!(f, "{address}#{reference}"),
-            (reference, false) => write!(f, "{address}#{}:{path}", reference.unwrap_or_default()),
-        }
+        f.write_str(&self.at(self.address.as_str()))
     }
 }
 

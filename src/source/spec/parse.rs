@@ -45,8 +45,11 @@ fn classify(text: &str, base: &Path) -> Parsed<Spec> {
         Ok(Spec::Local(whole))
     } else if local.is_dir() && !place.is_empty() {
         // A ref after a folder, or a bare repository, asks for what is committed there.
-        let url = Url::from_file_path(local).map_err(|()| "its path is not absolute")?;
-        git(url.as_str(), fragment)
+        let url = Url::from_file_path(&local).map_err(|()| "its path is not absolute")?;
+        let spec = git_spec(url.as_str(), fragment)?;
+        // With nothing after its `#`, the path alone would mean the folder as it is.
+        let is_plain = fragment.trim_matches(':').is_empty() && !is_bare_repository(&local);
+        Ok(Spec::Git(GitSpec { folder: (!is_plain).then_some(local), ..spec }))
     } else if text.starts_with("builtin:") {
         Err(format!("the only built-in source is `{STARTER}`"))
     } else if is_scp_style(place) {

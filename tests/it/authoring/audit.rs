@@ -101,3 +101,15 @@ fn a_misspelt_acceptance_is_named() {
         .exits(2)
         .says("unknown field `file`");
 }
+
+#[test]
+fn an_installed_project_counts_the_same_from_outside() {
+    let sandbox = Sandbox::new();
+    sandbox.run("install inner").ok();
+    let counts = |command: &str| {
+        let report = sandbox.run(command).ok().json();
+        (report["skill_count"].as_u64(), report["file_count"].as_u64())
+    };
+    assert_eq!(counts("audit ./inner --json"), (Some(5), Some(6)));
+    assert_eq!(counts("audit --dir inner --json"), (Some(5), Some(6)));
+}

@@ -91,3 +91,21 @@ fn a_project_that_uses_a_knowledge_base_is_not_made_into_one() {
     assert_eq!(sandbox.tree("."), before);
     sandbox.write("../old/.pair/adoption/a.md", "").run("scaffold-kb ../old").exits(2);
 }
+
+#[test]
+fn new_tells_the_name_behind_the_knowledge_bases_prefix() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init ../acme-kb").ok();
+    sandbox.run("install --source ../acme-kb").ok();
+    sandbox.run("new foo/bar").ok().says("/acme-foo-bar");
+    sandbox.run("install").ok().says("added acme-foo-bar");
+}
+
+#[test]
+fn an_author_can_work_from_a_folder_below_the_skills_root() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".skills/first", "").write("sub/file", "");
+    sandbox.run_in("sub", "new second").ok();
+    assert_eq!(sandbox.list(".skills"), ["first", "second"]);
+    sandbox.run_in("sub", "validate").ok().says("2 skills");
+}

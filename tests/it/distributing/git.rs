@@ -147,3 +147,17 @@ fn a_repository_with_sha256_names_is_read() {
     sandbox.run("install --source '../kb#main'").ok();
     assert_eq!(pin(&sandbox), commit);
 }
+
+#[test]
+fn a_local_repository_is_saved_relative_and_is_the_same_collection_as_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../tools/csv", "").run("add ../tools").ok();
+    sandbox.commit("../tools");
+    sandbox.git("../tools", "tag v1");
+    sandbox.run("add '../tools#v1'").ok();
+    let collections = &sandbox.json("pair.config.json")["collections"];
+    assert_eq!(collections, &serde_json::json!({"tools": {"source": "../tools#v1"}}));
+    let locked = &sandbox.json(".pair/skillctl.lock")["sources"]["tools"];
+    assert!(locked["source"] == "../tools#v1" && locked["pin"].is_string(), "{locked}");
+    sandbox.run("check --strict").ok();
+}

@@ -75,7 +75,7 @@ fn the_manifest_is_pair_cli_s() {
     });
     assert_eq!(manifest.to_string(), expected.to_string());
     let info = sandbox.run(&format!("kb-info {PACKAGE} --json")).ok().json();
-    assert_eq!((&info["version"], &info["files"]), (&json!("3.0.0"), &json!(3)));
+    assert_eq!((&info["version"], &info["file_count"]), (&json!("3.0.0"), &json!(3)));
 }
 
 #[test]

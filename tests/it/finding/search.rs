@@ -182,3 +182,34 @@ fn finds_a_skill_by_its_topic_alone() {
         (&json!("b"), &json!("concurrency"), &json!([]))
     );
 }
+
+#[test]
+fn an_odd_entry_hides_no_other_and_a_deleted_skill_is_not_offered() {
+    let sandbox = Sandbox::new();
+    let gone = json!({"name": "gone", "keywords": ["zebra"], "folder": sandbox.path("../gone")});
+    let twice = r#"{"name": "twice", "keywords": [], "keywords": ["zebra"]}"#;
+    sandbox.write(
+        "../home/.ai/skill-index.json",
+        format!(r#"{{"entries": [null, 3, {gone}, {twice}]}}"#),
+    );
+    assert_eq!(hits(&sandbox, "zebra"), ["twice"]);
+}
+
+#[test]
+fn one_ambiguous_word_makes_no_topic() {
+    let sandbox = Sandbox::new();
+    for (name, description) in [
+        ("knitting", "Fixes dropped stitches."),
+        ("origami", "Folds paper cranes."),
+        ("beekeeping", "Inspects hives."),
+    ] {
+        sandbox.write(
+            &format!(".claude/skills/{name}/SKILL.md"),
+            skill_with(name, description, "", ""),
+        );
+    }
+    assert_eq!(hits(&sandbox, "knit"), ["knitting"]);
+    assert_eq!(hits(&sandbox, "bee"), ["beekeeping"]);
+    sandbox.run("index .claude/skills").ok();
+    assert!(!sandbox.read("../home/.ai/skill-index.json").contains("spark"));
+}

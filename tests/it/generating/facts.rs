@@ -165,6 +165,6 @@ fn a_git_hooks_variables_do_not_redirect_it() {
 fn a_folder_with_nothing_to_read_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.run("analyze --facts-only").exits(2).says("no text files");
-    sandbox.run("analyze absent").exits(2).says("does not exist");
+    sandbox.run("analyze absent").exits(2).says("there is no folder absent");
     assert!(sandbox.list(".").is_empty());
 }

@@ -140,3 +140,13 @@ fn locked_installs_what_the_lock_says_and_never_changes_it() {
     assert_eq!(sandbox.tree("."), before);
     with_kb().run("install --source ../kb --locked").exits(1).says("there is none");
 }
+
+#[test]
+fn a_new_skill_is_not_reported_again_for_each_link() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".skills/old", "").run("install").ok();
+    let report = sandbox.skill(".skills/new", "").run("check --json").exits(1).json();
+    let findings = report["diagnostics"].as_array().unwrap().iter();
+    let paths: Vec<_> = findings.map(|finding| &finding["path"]).collect();
+    assert_eq!(paths, [".claude/skills/pair-new/SKILL.md", ".pair/.skill-name-map.json"]);
+}

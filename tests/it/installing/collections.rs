@@ -326,3 +326,21 @@ fn a_browser_url_that_is_given_again_keeps_its_pin() {
         assert_eq!(body(&sandbox, ".claude/skills/pdf/SKILL.md"), "Second.");
     }
 }
+
+#[test]
+fn remove_takes_no_skill_that_it_was_not_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../tools/csv", "").skill("../tools/pdf", "").skill(".skills/own", "");
+    sandbox.run("add ../tools").ok();
+    sandbox.remove(".skills").run("remove csv").exits(2).says("`.skills` is gone");
+    assert_eq!(sandbox.list(".claude/skills"), ["csv", "pair-own", "pdf"]);
+    sandbox.run("remove kb csv").ok();
+    assert_eq!(sandbox.list(".claude/skills"), ["pdf"]);
+}
+
+#[test]
+fn a_missing_folder_is_named_as_the_source_that_it_is() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../tools/csv", "").run("add ../tools").ok();
+    sandbox.remove("../tools").run("install").exits(2).says("it is the source `tools`");
+}

@@ -205,3 +205,12 @@ fn a_closed_pipe_ends_quietly() {
         ""
     );
 }
+
+#[test]
+fn only_installing_accepts_a_project_that_does_not_exist() {
+    let sandbox = Sandbox::new();
+    for command in ["check", "uninstall", "info", "list", "freshness", "analyze"] {
+        sandbox.run(&format!("{command} --dir nowhere")).exits(2).says("there is no folder");
+    }
+    assert!(!sandbox.exists("nowhere"));
+}

@@ -100,3 +100,11 @@ fn pair_clis_other_flags_keep_their_meaning() {
     sandbox.run("update --link-style absolute").exits(2).says("differ between machines");
     sandbox.run("update --help").ok().omits("--persist-backup").omits("--url");
 }
+
+#[test]
+fn keep_is_refused_since_it_could_not_keep_an_edit() {
+    let sandbox = installed_by_pair_cli();
+    let before = sandbox.tree(".");
+    sandbox.run("update --source ../kb --keep").exits(2).says("restore it and run");
+    assert_eq!(sandbox.tree("."), before);
+}

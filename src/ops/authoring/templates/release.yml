@@ -26,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: cargo install --locked --git "$SKILLCTL_GIT" skillctl
-      - run: skillctl package --pkg-version "${GITHUB_REF_NAME#v}" --output dist/kb.zip
+      - run: skillctl package --name "${GITHUB_REPOSITORY#*/}" --pkg-version "${GITHUB_REF_NAME#v}" --output dist/kb.zip
       - run: gh release create "$GITHUB_REF_NAME" dist/kb.zip dist/kb.zip.sha256 --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::Catalog;
 use super::skill::{Home, Skill, SkillScope};
@@ -37,8 +38,14 @@ pub fn read_folder(name: &str, folder: &Path) -> Result<Skill> {
 /// A broken index only warns, unless it was asked for by name.
 pub fn read_entries(file: Option<&Path>) -> Result<(Vec<EntrySummary>, Vec<Diagnostic>)> {
     let path = index_file::locate(file)?;
-    match (index_file::read(&path), file) {
-        (Ok(Some(index)), _) => Ok((index.entries, Vec::new())),
+    let quickly = index_file::read(&path).map(|index| index.map(|index| index.entries));
+    // One odd entry must not hide the others.
+    let one_by_one = |_| {
+        let entries = index_file::read::<Value>(&path)?.map(|index| index.entries.into_iter());
+        Ok(entries.map(|entries| entries.flat_map(serde_json::from_value).collect()))
+    };
+    match (quickly.or_else(one_by_one), file) {
+        (Ok(Some(entries)), _) => Ok((entries, Vec::new())),
         (Ok(None), None) => Ok(Default::default()),
         (Ok(None), Some(_)) => {
             Err(Diagnostic::error("no-index", format!("there is no index at {}", path.display()))
@@ -68,12 +75,16 @@ impl Catalog {
             self.skills.iter().map(|skill| skill.name.clone()).collect();
         let place = |entry: EntrySummary| {
             let folder = index_file::folder_of(&entry.name, &entry.folder, &default_folder);
-            let linked =
-                || folder.is_symlink().then(|| loaded_at(&paths::physical(&folder))).flatten();
-            (loaded_at(&folder).or_else(linked), folder, entry)
+            let loaded = match (loaded_at(&folder), folder.symlink_metadata()) {
+                (None, Ok(found)) if found.is_symlink() => loaded_at(&paths::physical(&folder)),
+                // Deleted since it was indexed. Another tool's entry does not say where to look.
+                (None, Err(_)) if !entry.folder.is_empty() => return None,
+                (loaded, _) => loaded,
+            };
+            Some((loaded, folder, entry))
         };
         let named = entries.into_par_iter().filter(|entry| !entry.name.is_empty());
-        for (loaded, folder, entry) in named.map(place).collect::<Vec<_>>() {
+        for (loaded, folder, entry) in named.filter_map(place).collect::<Vec<_>>() {
             if let Some(&skill) = loaded {
                 self.entries.insert(skill, entry);
                 continue;

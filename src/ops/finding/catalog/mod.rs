@@ -116,14 +116,7 @@ impl Catalog {
 /// Outside a repository, the top is the project's root.
 fn project_folders(dir: Option<&Path>) -> Result<Vec<PathBuf>> {
     let start = paths::physical(&paths::current_folder()?.join(dir.unwrap_or(Path::new(""))));
-    if !start.is_dir() {
-        return Err(Diagnostic::error(
-            "no-project",
-            format!("there is no folder {}", start.display()),
-        )
-        .into());
-    }
-    let root = Project::locate(dir, true)?.root;
+    let root = Project::locate(dir, true)?.existing()?.root;
     let top = paths::repository_top(&start).unwrap_or(&root);
     Ok(start.ancestors().take_while(|folder| folder.starts_with(top)).map(Path::to_owned).collect())
 }
