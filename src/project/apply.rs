@@ -50,7 +50,7 @@ pub struct Changes<'a> {
 }
 
 /// Returns the folder with the backups, if there are any. An error takes every change back.
-pub fn apply(disk: &Disk<'_>, run: &RunLock, changes: &Changes<'_>) -> Result<Option<RelPath>> {
+pub fn apply(disk: &Disk<'_>, run: &RunLock, changes: Changes<'_>) -> Result<Option<RelPath>> {
     let staging = run.folder.join(STAGING);
     let transaction = Transaction {
         disk,
@@ -89,20 +89,22 @@ struct Transaction<'a> {
 }
 
 /// What one rename puts in place: a file, or a new folder with everything in it.
-struct Staged<'a> {
+struct Staged {
     path: RelPath,
     at: PathBuf,
-    replaces: &'a Actual,
+    replaces: Actual,
 }
 
 impl Transaction<'_> {
-    fn run(&self, changes: &Changes<'_>) -> Result<Option<RelPath>> {
+    fn run(&self, changes: Changes<'_>) -> Result<Option<RelPath>> {
         fs::make_folder(self.staging)?;
         // Flushing comes first, while the file system has little else to write.
         let backups = backup::back_up(self.disk, self.state, changes.writes, &self.steps)?;
         let config = self.stage(changes.config.iter())?;
         let lock = self.stage(changes.lock.iter())?;
-        let journal = self.write_journals(changes)?;
+        let journal = self.write_journals(changes.inherited, changes.record)?;
+        // A large lock's text must be freed before the steps to undo pile up.
+        let lock_removal = changes.lock.filter(|write| write.content.is_none());
         let (links, others): (Vec<&Write>, Vec<&Write>) = changes
             .writes
             .iter()
@@ -115,7 +117,7 @@ impl Transaction<'_> {
         self.link(&links)?;
         self.prune(changes.vacated)?;
         self.put(&lock)?;
-        self.remove(changes.lock.iter().filter(|write| write.content.is_none()))?;
+        self.remove(lock_removal.iter())?;
         self.write_record(journal)?;
         Ok(backups)
     }
@@ -125,7 +127,11 @@ impl Transaction<'_> {
         self.staging.join(self.names.fetch_add(1, Ordering::Relaxed).to_string())
     }
 
-    fn write_journals(&self, changes: &Changes<'_>) -> Result<Option<PathBuf>> {
+    fn write_journals(
+        &self,
+        inherited: Option<File>,
+        record: Option<File>,
+    ) -> Result<Option<PathBuf>> {
         let folder = self.state.join(JOURNALS);
         let write = |file: &File, name: &str| -> Result<PathBuf> {
             let (staged, path) = (self.scratch(), folder.join(name));
@@ -137,8 +143,8 @@ impl Transaction<'_> {
             fs::flush_folder(&folder);
             Ok(path)
         };
-        changes.inherited.as_ref().map(|file| write(file, INHERITED)).transpose()?;
-        changes.record.as_ref().map(|file| write(file, &next_number(&folder))).transpose()
+        inherited.map(|file| write(&file, INHERITED)).transpose()?;
+        record.map(|file| write(&file, &next_number(&folder))).transpose()
     }
 
     /// The journal of a finished run is the record.
@@ -151,7 +157,7 @@ impl Transaction<'_> {
             .map_or(Ok(()), |journal| self.steps.rename(&journal, &record).cannot("write", &record))
     }
 
-    fn stage<'w>(&self, writes: impl Iterator<Item = &'w Write>) -> Result<Vec<Staged<'w>>> {
+    fn stage<'w>(&self, writes: impl Iterator<Item = &'w Write>) -> Result<Vec<Staged>> {
         let mut units: BTreeMap<RelPath, Staged> = BTreeMap::new();
         let mut folders: BTreeMap<PathBuf, Vec<(PathBuf, &Write, &File)>> = BTreeMap::new();
         for write in writes {
@@ -162,7 +168,7 @@ impl Transaction<'_> {
             let unit = units.entry(path.clone()).or_insert_with(|| Staged {
                 path,
                 at: self.scratch(),
-                replaces,
+                replaces: replaces.clone(),
             });
             let at = RelPath::new(write.path.below(&unit.path).unwrap_or_default()).under(&unit.at);
             folders
@@ -187,7 +193,7 @@ impl Transaction<'_> {
         }
     }
 
-    fn put(&self, staged: &[Staged<'_>]) -> Result<()> {
+    fn put(&self, staged: &[Staged]) -> Result<()> {
         self.make_parents(staged.iter().map(|unit| &unit.path))?;
         staged.iter().try_for_each(|Staged { path, at, replaces }| {
             let place = self.disk.locate(path);

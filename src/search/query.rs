@@ -81,7 +81,8 @@ fn slips(typed: &str, word: &str) -> Option<usize> {
     }
     let word = word.strip_suffix('s').filter(|_| !typed.ends_with('s')).unwrap_or(word);
     // Short words are one changed letter away from many others.
-    let is_swap = || typed.chars().all(|c| word.contains(c));
+    let has_all = |text: &str, of: &str| of.chars().all(|c| text.contains(c));
+    let is_swap = || has_all(word, typed) && (typed.len() < word.len() || has_all(typed, word));
     let is_close = typed.len().abs_diff(word.len()) <= allowed
         && typed.chars().next() == word.chars().next()
         && (typed.len() > 5 || is_swap());

@@ -85,6 +85,6 @@ impl Run<'_> {
             vacated: &outcome.comparison.vacated,
             lock: changes_lock.then(|| write(&lock_path, lock)).transpose()?,
         };
-        project::apply(disk, &self.guard, &changes)
+        project::apply(disk, &self.guard, changes)
     }
 }

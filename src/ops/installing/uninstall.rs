@@ -91,7 +91,7 @@ pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
             lock,
         };
         report.backup =
-            project::apply(&disk, &run.guard, &changes)?.map(|folder| run.project.show(&folder));
+            project::apply(&disk, &run.guard, changes)?.map(|folder| run.project.show(&folder));
     }
     Ok(report)
 }
