@@ -87,21 +87,23 @@ impl SkillDoc {
         }
     }
 
-    /// The warning for frontmatter that is never closed, or that quoting does not mend.
+    /// The warning for frontmatter that is not seen as such, or that quoting does not mend.
     pub fn yaml_problem(&self, path: &Path) -> Option<Diagnostic> {
-        if self.parsed.frontmatter.is_none() && self.text().lines().next() == Some("---") {
-            let message = "the frontmatter has no closing `---`, so it is read as the body";
-            return Some(
-                Diagnostic::warning("invalid-yaml", message).in_file(path.display()).at_line(1),
-            );
-        }
-        let error = self.parsed.frontmatter.as_ref()?.error.as_ref()?;
-        let message = format!("the frontmatter is not valid YAML: {}", error.message);
-        Some(
-            Diagnostic::warning("invalid-yaml", message)
-                .in_file(path.display())
-                .at_line(error.line),
-        )
+        let (message, line) = match &self.parsed.frontmatter {
+            Some(frontmatter) => {
+                let error = frontmatter.error.as_ref()?;
+                (format!("the frontmatter is not valid YAML: {}", error.message), error.line)
+            }
+            None => {
+                let cause = match self.text().lines().next()?.strip_prefix("---")? {
+                    "" => "has no closing `---`",
+                    rest if rest.starts_with('\r') => "has line ends of CR alone",
+                    _ => return None,
+                };
+                (format!("the frontmatter {cause}, so it is read as the body"), 1)
+            }
+        };
+        Some(Diagnostic::warning("invalid-yaml", message).in_file(path.display()).at_line(line))
     }
 }
 

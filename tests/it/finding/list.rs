@@ -241,3 +241,10 @@ fn global_leaves_out_the_project() {
     assert_eq!(loaded(&sandbox, "--global"), ["user everywhere"]);
     sandbox.run("show here --global").exits(2);
 }
+
+#[test]
+fn warns_of_frontmatter_with_the_line_ends_of_old_macs() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/skills/old/SKILL.md", "---\rname: old\r---\rBody.\r");
+    sandbox.run("list").ok().says("line ends of CR alone");
+}
