@@ -14,10 +14,16 @@ mod topics;
 mod uses;
 mod words;
 
+use std::sync::LazyLock;
+
 pub use bm25::Match;
 pub use derive::SkillText;
 pub use enrichment::Enrichment;
 pub use rank::rank;
 pub use scan::{SearchField, Searchable};
 pub use summary::EntrySummary;
-pub use topics::prepare;
+
+/// Reads the thesaurus now, so that this can overlap with reading the skills.
+pub fn prepare() {
+    rayon::join(|| LazyLock::force(&topics::VOTES), || LazyLock::force(&thesaurus::SENSES));
+}

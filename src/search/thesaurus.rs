@@ -101,7 +101,7 @@ static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
 });
 
 /// Each with the first word of its term.
-static SENSES: LazyLock<ByBeginning<(&str, Sense)>> = LazyLock::new(|| {
+pub(super) static SENSES: LazyLock<ByBeginning<(&str, Sense)>> = LazyLock::new(|| {
     let senses = CONCEPTS
         .iter()
         .flat_map(|concept| concept.terms.iter().map(move |term| Sense { concept, term }));

@@ -24,9 +24,9 @@ const ROOT_BYTES: usize = 6;
 type Root = u64;
 
 /// The concepts that each root votes for, by position, and how strongly.
-static VOTES: LazyLock<FxHashMap<Root, Vec<(usize, f32)>>> = LazyLock::new(|| {
-    let mut votes: FxHashMap<Root, Vec<(usize, f32)>> = FxHashMap::default();
-    for (at, concept) in thesaurus::concepts().iter().enumerate() {
+pub(super) static VOTES: LazyLock<FxHashMap<Root, Vec<(u32, f32)>>> = LazyLock::new(|| {
+    let mut votes: FxHashMap<Root, Vec<(u32, f32)>> = FxHashMap::default();
+    for (at, concept) in (0..).zip(thesaurus::concepts()) {
         let uses = |term: &Term| if term.kind == TermKind::Name { NAME_USES } else { 1.0 };
         let terms = concept.terms.iter().map(|term| (term.text, uses(term)));
         for (text, uses) in terms.chain(concept.company.iter().map(|words| (*words, 1.0))) {
@@ -46,11 +46,6 @@ static VOTES: LazyLock<FxHashMap<Root, Vec<(usize, f32)>>> = LazyLock::new(|| {
     votes
 });
 
-/// Reads the thesaurus now, so that this can overlap with reading the skills.
-pub fn prepare() {
-    LazyLock::force(&VOTES);
-}
-
 /// A weight for each concept. Their squares add up to almost 1 where the text leaves no doubt.
 pub struct Topics(Vec<f32>);
 
@@ -64,7 +59,7 @@ impl Topics {
             roots.sort_unstable();
             roots.dedup();
             for (concept, vote) in roots.iter().filter_map(|root| VOTES.get(root)).flatten() {
-                weights[*concept] += weight * vote;
+                weights[*concept as usize] += weight * vote;
             }
         }
         // Squaring favours the concepts that several words agree on.
