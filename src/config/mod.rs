@@ -27,6 +27,11 @@ pub const SKILLS_REGISTRY: &str = "skills";
 /// The knowledge base's name among a project's sources; no collection may have it.
 pub const KB: &str = "kb";
 
+/// Whether a `source` names the project itself.
+pub fn is_own_source(source: &str) -> bool {
+    source.trim_end_matches('/') == "."
+}
+
 /// The files that skillctl keeps in a project for itself.
 pub mod own {
     pub const FOLDER: &str = ".pair";

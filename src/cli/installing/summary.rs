@@ -66,7 +66,9 @@ fn write_files(report: &Report, page: &mut Page) {
 fn headline(report: &Report) -> (Style, &'static str, String) {
     let (style, verb) = match report.status {
         Status::Stopped => (RED.bold(), "Nothing was written."),
-        Status::Unchanged if report.sources.is_empty() => (BOLD, "Nothing to do."),
+        Status::Unchanged if report.sources.is_empty() => {
+            (BOLD, "Nothing to do: no source is named or installed.")
+        }
         Status::Unchanged if report.is_ok() => (GREEN.bold(), "Up to date:"),
         Status::Unchanged => (BOLD, "Up to date, apart from the edits above:"),
         Status::Changed if report.dry_run => (BOLD, "Dry run, nothing written:"),

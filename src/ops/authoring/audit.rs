@@ -53,7 +53,7 @@ pub fn audit(
         false => read_foreign(&subject, request)?,
     };
     if contents.files.is_empty() {
-        return Err(subject.has_nothing());
+        return Err(subject.has_nothing(&trusted));
     }
     let mut report = AuditReport {
         layout,

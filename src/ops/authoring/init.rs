@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::config::{CONFIG_FILE, SKILLS_REGISTRY, Settings, own};
+use crate::config::{CONFIG_FILE, SKILLS_REGISTRY, Settings, is_own_source, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::installing::Configs;
 use crate::project::Project;
@@ -81,7 +81,7 @@ pub fn init(dir: &Path, name: Option<&str>, host: Host) -> Result<InitReport> {
 /// There the example would be installed among the other source's skills.
 fn refuse_installed(project: &Project, settings: &Settings) -> Result<()> {
     let is_installed = match &settings.source {
-        Some(source) => source.trim_end_matches('/') != ".",
+        Some(source) => !is_own_source(source),
         None => project.has(&RelPath::new(ADOPTION)) && !project.has(&settings.skills().source),
     };
     if !is_installed {

@@ -5,11 +5,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::trial::plan;
-use crate::config::{SKILLS_REGISTRY, Settings};
+use crate::config::{SKILLS_REGISTRY, Settings, is_own_source};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::ops::installing::{Configs, Options, Run};
 use crate::progress::Silent;
-use crate::project::Project;
+use crate::project::{Project, read_history};
 use crate::skill::{MAX_DESCRIPTION, SKILL_FILE, is_skill_file};
 use crate::text::frontmatter::scalar;
 use crate::text::words::shell_quote;
@@ -40,6 +40,7 @@ pub fn new_skill(dir: Option<&Path>, name: &str, description: Option<&str>) -> R
     if let Some(error) = others.find_map(|other| overlap(&path.parent(), &other)) {
         return Err(error);
     }
+    refuse_override(&project, &settings, &path.parent())?;
     let installed_name = match is_plain {
         true => Some(below.name().to_owned()),
         false => planned_name(&as_installed(&project, &settings)?, &skills, &path, &file)?,
@@ -61,6 +62,26 @@ fn as_installed(project: &Project, own: &Settings) -> Result<Settings> {
         skills.for_each(|skills| skills.prefix = with_kb.skills().prefix.clone());
     }
     Ok(settings)
+}
+
+/// A skill at the path of one from elsewhere would put the placeholder in its place.
+fn refuse_override(project: &Project, settings: &Settings, folder: &RelPath) -> Result<()> {
+    let history = read_history(project)?;
+    let mut installed = history.locks().flat_map(|lock| lock.skills.values());
+    let Some(skill) = installed.find(|skill| skill.collection.is_none() && skill.path == *folder)
+    else {
+        return Ok(());
+    };
+    if settings.source.as_deref().is_none_or(is_own_source) {
+        return Ok(());
+    }
+    let error = Diagnostic::error(
+        "exists",
+        format!("this would replace `{}` of the knowledge base", skill.name),
+    );
+    Err(error
+        .help(format!("choose another name; to change that skill, copy it to {folder}"))
+        .into())
 }
 
 fn skill_file(name: &str, description: &str) -> Result<File> {

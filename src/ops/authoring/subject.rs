@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::agents::Scope;
-use crate::config::{Document, KB, Layer, Settings, own};
+use crate::config::{Document, KB, Layer, Settings, is_own_source, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::lock::History;
 use crate::ops::installing::{Configs, kb};
@@ -100,11 +100,7 @@ impl Subject {
     /// Whether the folder installs its own skills into itself.
     pub fn is_own_kb(&self, settings: &Settings) -> bool {
         let locked = self.history.source(KB).map(|locked| &locked.source);
-        settings
-            .source
-            .as_ref()
-            .or(locked)
-            .is_some_and(|source| source.trim_end_matches('/') == ".")
+        settings.source.as_ref().or(locked).is_some_and(|source| is_own_source(source))
     }
 
     /// Whether skillctl wrote the file at `path`, so that it is not the author's own.
@@ -125,16 +121,22 @@ impl Subject {
         self.project.as_ref()?.root.file_name()?.to_str()
     }
 
-    pub fn has_nothing(&self) -> Error {
+    pub fn has_nothing(&self, settings: &Settings) -> Error {
         let name = match self.source.spec.shown() {
             _ if self.scope() == Scope::User => "your user level".to_owned(),
             name if name == "." => "this folder".to_owned(),
             name => name,
         };
         let message = format!("{name} has no skills");
-        Diagnostic::error("empty-source", message)
-            .help("a skill is a folder with a SKILL.md; `skillctl init` starts a knowledge base")
-            .into()
+        let is_excluded = |path: &&RelPath| {
+            self.source.has(&settings.skills().source.join(path)).unwrap_or(false)
+        };
+        let help = match settings.skills().exclude.iter().find(is_excluded) {
+            Some(path) => format!("`exclude` in the config leaves out `{path}`"),
+            None => "a skill is a folder with a SKILL.md; `skillctl init` starts a knowledge base"
+                .to_owned(),
+        };
+        Diagnostic::error("empty-source", message).help(help).into()
     }
 }
 

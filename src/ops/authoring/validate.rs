@@ -94,7 +94,7 @@ pub fn validate(
     let layout = subject.layout(&settings, request.side)?;
     let mut contents = subject.read(layout, &settings)?;
     if contents.files.is_empty() {
-        return Err(subject.has_nothing());
+        return Err(subject.has_nothing(&settings));
     }
     if checks.fix {
         report.fixed = fix::apply(&subject, &contents)?;

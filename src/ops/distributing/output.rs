@@ -13,13 +13,13 @@ use crate::tree::{Digest, Tree};
 const FOLDER: &str = "dist";
 const FILE: &str = "kb-package.zip";
 
-/// An earlier package is replaced, and no other file is.
-pub fn choose(given: Option<&Path>) -> Result<PathBuf> {
+/// By default it goes below `home`. An earlier package is replaced, and no other file is.
+pub fn choose(given: Option<&Path>, home: &Path) -> Result<PathBuf> {
     let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(['/', '\\']);
     let path = match given {
         Some(path) if is_folder(path) => path.join(FILE),
         Some(path) => path.to_owned(),
-        None => Path::new(FOLDER).join(FILE),
+        None => home.join(FOLDER).join(FILE),
     };
     if path.exists() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
         let error =

@@ -52,13 +52,17 @@ pub struct PackageReport {
 
 pub fn package(request: &PackageRequest, progress: &dyn Progress) -> Result<PackageReport> {
     let (current, created) = (paths::current_folder()?, creation_time()?);
-    let spec = match &request.source {
-        Some(text) => Spec::typed(text)?,
-        None => Spec::Local(Project::locate_authored(None)?.root),
+    let (spec, home) = match &request.source {
+        Some(text) => (Spec::typed(text)?, PathBuf::new()),
+        None => {
+            let root = Project::locate_authored(None)?.root;
+            let way = paths::relative(&root, &paths::physical(&current));
+            (Spec::Local(root), way)
+        }
     };
     let fetch = Fetch::newest(request.offline, progress);
     let mut source = Source::open(&spec, fetch)?.enter_path();
-    let output = output::choose(request.output.as_deref())?;
+    let output = output::choose(request.output.as_deref(), &home)?;
     let (layout, mut diagnostics) = validate(request)?;
     let Gathered { settings, mut tree, registries, diagnostics: missing } =
         gather(&source, layout, request)?;

@@ -76,11 +76,7 @@ pub fn add(
     let mut run = Run::to_write(options, progress)?;
     run.choose_agents(AgentChoice::Extend)?;
 
-    let mut spec = Spec::typed(source)?;
-    let name = run.name_for(&spec, &addition)?;
-    if let Some(known) = run.configs.settings()?.collections.get(&name) {
-        spec = run.source_for_known(&name, known, spec)?;
-    }
+    let (name, spec) = run.source_to_add(source, &addition)?;
     let source = run.open_source(&name, &spec)?;
     run.add_collection(source, &addition)?;
     sync::finish(run, &again)
@@ -95,7 +91,7 @@ pub fn offer(
 ) -> Result<Offer> {
     let mut run = Run::to_read(options, progress)?;
     let _current = paths::current_folder()?;
-    let source = run.open_source("", &Spec::typed(source)?)?;
+    let source = run.open_source("", &run.source_to_add(source, addition)?.1)?;
     let config = Collection {
         skills: addition.skills.clone(),
         exclude: addition.exclude.clone(),
@@ -165,6 +161,16 @@ impl Run<'_> {
         let numbered = (2..).map(|number| format!("{wanted}-{number}"));
         let mut names = std::iter::once(wanted.clone()).chain(numbered);
         Ok(names.find(|name| name != KB && !collections.contains_key(name)).unwrap_or_default())
+    }
+
+    /// The collection that `typed` is added to, and the source that it then has.
+    fn source_to_add(&self, typed: &str, addition: &Addition) -> Result<(String, Spec)> {
+        let mut spec = Spec::typed(typed)?;
+        let name = self.name_for(&spec, addition)?;
+        if let Some(known) = self.configs.settings()?.collections.get(&name) {
+            spec = self.source_for_known(&name, known, spec)?;
+        }
+        Ok((name, spec))
     }
 
     /// A collection keeps its ref unless another is named, and its repository unless forced.

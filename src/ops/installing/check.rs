@@ -135,7 +135,7 @@ impl Run<'_> {
             .and_then(|locked| Spec::parse(&locked.source, &self.own_folder()).ok());
         let is_remote = spec.is_some_and(|spec| !spec.is_local());
         let help = (self.options.offline && is_remote)
-            .then(|| "`--fetch` lets `check` use the network".to_owned());
+            .then(|| "`--fetch` lets `check` fetch it".to_owned());
         Diagnostic { help, ..Diagnostic::new(severity, "source-not-checked", message) }
     }
 

@@ -143,6 +143,6 @@ fn unwritable(folder: &Path, cause: &std::io::Error) -> Error {
 /// For a run that may not use the network.
 pub fn not_cached(source: impl std::fmt::Display) -> Error {
     Diagnostic::error(UNAVAILABLE, format!("{source} is not in the cache"))
-        .help("run the command once without `--offline`")
+        .help("run the command once without `--offline`, or `check` with `--fetch`")
         .into()
 }

@@ -97,6 +97,7 @@ fn new_tells_the_name_behind_the_knowledge_bases_prefix() {
     let sandbox = Sandbox::new();
     sandbox.run("init ../acme-kb").ok();
     sandbox.run("install --source ../acme-kb").ok();
+    sandbox.run("new code/review").exits(2).says("would replace `acme-code-review`");
     sandbox.run("new foo/bar").ok().says("/acme-foo-bar");
     sandbox.run("install").ok().says("added acme-foo-bar");
 }
@@ -108,4 +109,6 @@ fn an_author_can_work_from_a_folder_below_the_skills_root() {
     sandbox.run_in("sub", "new second").ok();
     assert_eq!(sandbox.list(".skills"), ["first", "second"]);
     sandbox.run_in("sub", "validate").ok().says("2 skills");
+    sandbox.run_in(".skills/first", "package").ok();
+    assert!(sandbox.exists("dist/kb-package.zip"));
 }

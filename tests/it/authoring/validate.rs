@@ -225,3 +225,12 @@ fn a_finding_with_a_line_quotes_it_unless_that_could_show_a_token() {
         .says("prefx")
         .omits("secret");
 }
+
+#[test]
+fn says_when_the_config_leaves_out_every_skill() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill(".skills/only", "")
+        .write("pair.config.json", r#"{"skills": {"exclude": ["only"]}}"#);
+    sandbox.run("validate").exits(2).says("`exclude` in the config leaves out `only`");
+}

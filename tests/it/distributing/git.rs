@@ -159,5 +159,6 @@ fn a_local_repository_is_saved_relative_and_is_the_same_collection_as_its_folder
     assert_eq!(collections, &serde_json::json!({"tools": {"source": "../tools#v1"}}));
     let locked = &sandbox.json(".pair/skillctl.lock")["sources"]["tools"];
     assert!(locked["source"] == "../tools#v1" && locked["pin"].is_string(), "{locked}");
+    sandbox.skill("../tools/uncommitted", "").run("add ../tools --list").ok().omits("uncommitted");
     sandbox.run("check --strict").ok();
 }
