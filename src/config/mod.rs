@@ -23,6 +23,8 @@ pub const CONFIG_FILE: &str = "pair.config.json";
 pub const FALLBACK_CONFIG_FILE: &str = "config.json";
 /// Where skills are written in a knowledge base, and where a project overrides them.
 pub const SKILLS_SOURCE: &str = ".skills";
+/// Where a repository that is no knowledge base has its skills.
+pub const PLAIN_SKILLS: &str = "skills";
 pub const SKILLS_REGISTRY: &str = "skills";
 /// The knowledge base's name among a project's sources; no collection may have it.
 pub const KB: &str = "kb";

@@ -16,7 +16,7 @@ pub use disk::Disk;
 pub use state::{RunLock, read_history};
 
 use crate::agents::{self, Scope};
-use crate::config::{CONFIG_FILE, SKILLS_SOURCE, own};
+use crate::config::{CONFIG_FILE, PLAIN_SKILLS, SKILLS_SOURCE, own};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::read_bounded;
 use crate::generate::records;
@@ -44,12 +44,14 @@ impl Project {
 
     /// For those who write skills, which they do before there is a lock or a config: a folder with
     /// skills or generation records counts too. The home folder does not, or every project outside
-    /// git would be taken for a part of it.
+    /// git would be taken for a part of it. `skills` is too common a name, except atop a repository.
     pub fn locate_authored(dir: Option<&Path>) -> Result<Self> {
         let marks = [SKILLS_SOURCE, records::FOLDER];
         let home = paths::home().ok().map(|home| paths::physical(&home));
         let is_marked = |folder: &Path| {
-            marks.iter().any(|mark| folder.join(mark).is_dir())
+            let has = |name: &str| folder.join(name).is_dir();
+            let is_plain_repository = has(PLAIN_SKILLS) && folder.join(".git").exists();
+            (marks.into_iter().any(has) || is_plain_repository)
                 && home != Some(paths::physical(folder))
         };
         Self::nearest(dir, false, |folder| is_project(folder) || is_marked(folder))

@@ -95,7 +95,7 @@ impl Present for ProjectInfo {
 
     fn write(&self, page: &mut Page) {
         if self.sources.is_empty() {
-            page.line(format!("Nothing is installed in {}", self.root.display()));
+            page.line(format!("Nothing is installed in {}", self.project.display()));
         }
         page.table(self.sources.iter().map(|source| {
             let skills = count(source.skills.len(), "skill");

@@ -56,7 +56,7 @@ impl Present for SearchReport {
 
     fn write(&self, page: &mut Page) {
         if self.hits.is_empty() {
-            page.line(format!("No match among {}", count(self.searched, "skill")));
+            page.line(format!("No match among {}", count(self.skill_count, "skill")));
             let hint = "Try other words, or look in a repository with `--source owner/repo`";
             page.styled(DIM, hint).line("");
         }

@@ -70,7 +70,7 @@ impl Present for CheckReport {
 
     fn write(&self, page: &mut Page) {
         let checked =
-            format!("{}, {} files and links", count(self.skills.len(), "skill"), self.checked);
+            format!("{}, {} files and links", count(self.skills.len(), "skill"), self.file_count);
         let findings = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
         match (findings, self.source_checked) {
             (0, true) => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::trial::plan;
-use crate::config::{SKILLS_REGISTRY, Settings, is_own_source};
+use crate::config::{PLAIN_SKILLS, SKILLS_REGISTRY, Settings, is_own_source};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::ops::installing::{Configs, Options, Run};
 use crate::progress::Silent;
@@ -30,7 +30,7 @@ pub fn new_skill(dir: Option<&Path>, name: &str, description: Option<&str>) -> R
     let project = Project::locate_authored(dir)?;
     let configs = Configs::read(&project, None)?;
     let settings = configs.settings()?;
-    let (source, plain) = (&settings.skills().source, RelPath::new("skills"));
+    let (source, plain) = (&settings.skills().source, RelPath::new(PLAIN_SKILLS));
     let is_plain = !project.has(source) && !project.has(&configs.path) && project.has(&plain);
     let home = if is_plain { &plain } else { source };
     let path = home.join(&below).join(SKILL_FILE);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::agents::Scope;
-use crate::config::{Document, KB, Layer, Settings, is_own_source, own};
+use crate::config::{Document, KB, Layer, PLAIN_SKILLS, Settings, is_own_source, own};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::lock::History;
 use crate::ops::installing::{Configs, kb};
@@ -91,7 +91,7 @@ impl Subject {
             None if self.scope() == Scope::User => Layout::Installed,
             None if self.project.is_some() && is_installed && !is_kb => Layout::Installed,
             _ if has_sources => Layout::KnowledgeBase,
-            _ if has(SKILL_FILE)? || has("skills")? => Layout::Skills,
+            _ if has(SKILL_FILE)? || has(PLAIN_SKILLS)? => Layout::Skills,
             _ if kb::is_kb(&self.source, settings)? && has(own::FOLDER)? => Layout::KnowledgeBase,
             _ => Layout::Skills,
         })

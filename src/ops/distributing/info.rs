@@ -32,7 +32,7 @@ pub struct PackageInfo {
 
 #[derive(Serialize)]
 pub struct ProjectInfo {
-    pub root: PathBuf,
+    pub project: PathBuf,
     pub sources: Vec<SourceInfo>,
     pub targets: Vec<RelPath>,
     /// The source that the installed ones were compared with.
@@ -98,7 +98,12 @@ pub fn of_project(project: &Project) -> Result<ProjectInfo> {
     };
     let mut sources: Vec<SourceInfo> = lock.sources.iter().map(describe).collect();
     sources.sort_by_key(|source| source.name != KB);
-    Ok(ProjectInfo { root: project.root.clone(), sources, targets: lock.targets, available: None })
+    Ok(ProjectInfo {
+        project: project.root.clone(),
+        sources,
+        targets: lock.targets,
+        available: None,
+    })
 }
 
 impl ProjectInfo {

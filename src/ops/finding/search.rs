@@ -15,7 +15,7 @@ use crate::text::words::shell_quote;
 pub struct SearchReport {
     pub query: String,
     /// How many skills were looked at.
-    pub searched: usize,
+    pub skill_count: usize,
     /// The best first.
     pub hits: Vec<Hit>,
     pub diagnostics: Vec<Diagnostic>,
@@ -142,7 +142,7 @@ fn report(
     });
     Ok(SearchReport {
         query: query.to_owned(),
-        searched: documents.len(),
+        skill_count: documents.len(),
         hits: hits.collect(),
         diagnostics,
     })

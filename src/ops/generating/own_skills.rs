@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::repository::Repository;
-use crate::config::SKILLS_SOURCE;
+use crate::config::{PLAIN_SKILLS, SKILLS_SOURCE};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::records::SkillName;
 use crate::lock::History;
@@ -46,7 +46,7 @@ impl OwnSkill {
 /// Those in `.skills`, and those that someone wrote straight into `skills` or an agent's folder.
 pub fn own_skills(project: &Project, repository: &Repository<'_>) -> Result<Vec<OwnSkill>> {
     let is_in_skills_folder = |path: &RelPath| match path.segments().collect::<Vec<_>>()[..] {
-        ["skills", _, _, ..] => true,
+        [PLAIN_SKILLS, _, _, ..] => true,
         [agent, "skills", _, _, ..] => agent.starts_with('.'),
         _ => false,
     };

@@ -24,7 +24,7 @@ pub struct CheckReport {
     /// The names of the skills that were checked.
     pub skills: Vec<String>,
     /// How many files and links were checked.
-    pub checked: usize,
+    pub file_count: usize,
     /// Each error is drift, and carries the command that mends it.
     pub diagnostics: Vec<Diagnostic>,
     /// The folder that the paths count from.
@@ -97,7 +97,7 @@ pub fn check(options: &Options, progress: &dyn Progress) -> Result<CheckReport> 
         .iter()
         .map(|found| describer.finding(found).fix(fix(found.needs_person())));
     report.diagnostics.extend(findings.chain(describer.leftovers(&comparison)));
-    report.checked = next.files.len();
+    report.file_count = next.files.len();
     report.skills = next.skills.into_values().map(|skill| skill.name).collect();
     Ok(report)
 }

@@ -112,3 +112,12 @@ fn an_author_can_work_from_a_folder_below_the_skills_root() {
     sandbox.run_in(".skills/first", "package").ok();
     assert!(sandbox.exists("dist/kb-package.zip"));
 }
+
+#[test]
+fn a_plain_repository_of_skills_is_found_from_a_folder_below_it() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("skills/first", "").commit(".");
+    sandbox.run_in("skills/first", "new second").ok();
+    assert_eq!(sandbox.list("skills"), ["first", "second"]);
+    assert_eq!(sandbox.list("skills/first"), ["SKILL.md"]);
+}
