@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
+use crate::config::SKILLS_SOURCE;
 use crate::skill::{SkillFile, find_skills, is_skill_file};
 use crate::text::jsonc;
 use crate::tree::{RelPath, Tree};
@@ -85,16 +86,23 @@ pub fn discover(tree: &Tree, base: &RelPath, source_name: &str) -> Vec<FoundSkil
 
 /// Repositories keep copies of their skills in agents' folders. The original is the visible one.
 fn without_mirrors(mut skills: Vec<FoundSkill>, tree: &Tree, base: &RelPath) -> Vec<FoundSkill> {
-    let is_hidden =
-        |skill: &FoundSkill| skill.folder.below(base).is_some_and(|below| below.starts_with('.'));
-    skills.sort_by_key(|skill| (!skill.by_default, is_hidden(skill), skill.folder.depth()));
-    let mut digests: HashMap<String, Vec<_>> = HashMap::new();
+    let hidden_top = |skill: &FoundSkill| {
+        let top = skill.folder.below(base)?.split('/').next()?;
+        (top.starts_with('.') && top != SKILLS_SOURCE).then(|| top.to_owned())
+    };
+    skills.sort_by_key(|skill| {
+        (!skill.by_default, hidden_top(skill).is_some(), skill.folder.depth())
+    });
+    let mut by_name: HashMap<String, Vec<_>> = HashMap::new();
     let mut originals = BTreeMap::new();
     for skill in skills {
-        let (seen, digest) =
-            (digests.entry(skill.name.clone()).or_default(), tree[&skill.skill_path].digest());
-        if seen.is_empty() || !(is_hidden(&skill) || seen.contains(&digest)) {
-            seen.push(digest);
+        let (top, digest) = (hidden_top(&skill), tree[&skill.skill_path].digest());
+        let seen = by_name.entry(skill.name.clone()).or_default();
+        let is_mirror = seen.iter().any(|(their_top, their_digest)| {
+            *their_digest == digest || (top.is_some() && *their_top != top)
+        });
+        if !is_mirror {
+            seen.push((top, digest));
             originals.insert(skill.folder.clone(), skill);
         }
     }

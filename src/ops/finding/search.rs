@@ -6,6 +6,7 @@ use super::catalog::{Catalog, CatalogRequest, SkillScope};
 use super::skill_doc::SkillDoc;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::offered::Offered;
+use crate::plan::discover::FoundSkill;
 use crate::search::{Match, SearchField, Searchable, prepare, rank};
 use crate::skill::SKILL_FILE;
 use crate::source::{Fetch, Source, Spec};
@@ -104,8 +105,14 @@ pub fn search_source(
     let documents: Vec<Searchable<'_>> =
         skills.iter().zip(&docs).map(|(skill, doc)| document(&skill.name, doc)).collect();
     let add = format!("skillctl add {}", shell_quote(&source.spec.shown()));
+    let selector = |skill: &FoundSkill| {
+        let answers =
+            |other: &&FoundSkill| [&other.name, other.folder.name()].contains(&&*skill.name);
+        let is_shared = skills.iter().filter(answers).count() > 1 && !skill.folder.is_root();
+        shell_quote(if is_shared { skill.folder.as_str() } else { &skill.name }).to_string()
+    };
     let hit = |at: usize| Hit {
-        install: Some(format!("{add} --skill {}", shell_quote(&skills[at].name))),
+        install: Some(format!("{add} --skill {}", selector(&skills[at]))),
         ..Hit::new(
             &skills[at].name,
             SkillScope::Source,

@@ -213,3 +213,17 @@ fn one_ambiguous_word_makes_no_topic() {
     sandbox.run("index .claude/skills").ok();
     assert!(!sandbox.read("../home/.ai/skill-index.json").contains("spark"));
 }
+
+#[test]
+fn skills_of_a_source_with_one_name_are_each_found_and_installed() {
+    for top in [".skills", ".claude/skills", "skills"] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .skill(&format!("../kb/{top}/docs/review"), "About manuals.")
+            .skill(&format!("../kb/{top}/process/review"), "About walruses.");
+        let report = sandbox.run("search walrus --source ../kb --json").ok().json();
+        sandbox.shell(".", report["hits"][0]["install"].as_str().unwrap()).ok();
+        assert!(sandbox.read(".claude/skills/review/SKILL.md").contains("walruses"));
+        sandbox.run("add ../kb").exits(1).says("name-collision");
+    }
+}
