@@ -75,7 +75,7 @@ pub fn main() -> ExitCode {
         Ok(error) => ui.fail(&error.diagnostics),
         Err(other) => ui.fail(&[Diagnostic::error("failed", format!("{other:#}"))]),
     });
-    exit.into()
+    ui.end(exit).into()
 }
 
 /// Also how clap delivers `--help` and `--version`.
@@ -90,9 +90,9 @@ fn usage_error(error: &clap::Error) -> Exit {
         return Ui::new(command_in_arguments(), OutputArgs { json: true, ..OutputArgs::default() })
             .fail(&[Diagnostic::error("usage", message)]);
     }
-    // Only a closed pipe can make this fail.
-    let _ = error.print();
-    if error.use_stderr() { Exit::CouldNotRun } else { Exit::Ok }
+    let ui = Ui::new(String::new(), OutputArgs::default());
+    ui.note_printed(error.print());
+    ui.end(if error.use_stderr() { Exit::CouldNotRun } else { Exit::Ok })
 }
 
 fn command_in_arguments() -> String {

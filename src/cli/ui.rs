@@ -1,9 +1,9 @@
 //! Where output goes, in which form, and with which exit code: the same for every command.
 
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -74,11 +74,12 @@ pub struct Ui {
     command: String,
     pub output: OutputArgs,
     bar: Mutex<Option<ProgressBar>>,
+    print_failure: OnceLock<io::Error>,
 }
 
 impl Ui {
     pub fn new(command: String, output: OutputArgs) -> Self {
-        Self { command, output, bar: Mutex::new(None) }
+        Self { command, output, bar: Mutex::new(None), print_failure: OnceLock::new() }
     }
 
     /// The result goes to stdout, and the diagnostics to stderr.
@@ -133,9 +134,26 @@ impl Ui {
         Exit::CouldNotRun
     }
 
-    /// Writes text that is already safe to stdout. A closed pipe ends the output quietly.
+    /// Writes text that is already safe to stdout.
     pub fn print(&self, text: &str) {
-        let _ = anstream::stdout().lock().write_all(text.as_bytes());
+        self.note_printed(anstream::stdout().lock().write_all(text.as_bytes()));
+    }
+
+    /// A closed pipe ends the output quietly. Any other failure is kept for [`Ui::end`].
+    pub fn note_printed(&self, outcome: io::Result<()>) {
+        match outcome.and_then(|()| io::stdout().flush()) {
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                drop(self.print_failure.set(cause))
+            }
+            _ => {}
+        }
+    }
+
+    /// `exit`, unless some of the output was lost.
+    pub fn end(self, exit: Exit) -> Exit {
+        let Some(cause) = self.print_failure.get() else { return exit };
+        self.print_asides(&[Diagnostic::error("io", format!("cannot write the output: {cause}"))]);
+        Exit::CouldNotRun
     }
 
     fn page(&self) -> Page {
@@ -161,7 +179,7 @@ impl Ui {
             document.extend(fields);
         }
         document["diagnostics"] = json!(diagnostics);
-        let _ = std::io::stdout().lock().write_all(format!("{document:#}\n").as_bytes());
+        self.note_printed(io::stdout().lock().write_all(format!("{document:#}\n").as_bytes()));
         exit
     }
 }

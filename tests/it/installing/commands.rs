@@ -206,6 +206,19 @@ fn a_closed_pipe_ends_quietly() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    let sandbox = Sandbox::new();
+    for command in ["schema", "list --json", "--help"] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        sandbox
+            .finish(sandbox.command(command).stdout(full))
+            .exits(2)
+            .says("cannot write the output");
+    }
+}
+
 #[test]
 fn only_installing_accepts_a_project_that_does_not_exist() {
     let sandbox = Sandbox::new();
