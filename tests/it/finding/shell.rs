@@ -40,6 +40,10 @@ fn an_argument_is_data_in_every_kind_of_quoting() {
         "printf %s \"$(printf %s $0)\"",
         "# don't\nprintf %s $0",
         "cat <<END\n$0\nEND",
+        "cat <<'END'\n$0\nEND",
+        "sh <<'END'\nprintf %s \"$0\"\nEND",
+        "cat <<-\"THE-END\" | cat\n\t$ARGUMENTS\n\tTHE-END",
+        "v=$(cat <<\\END\n$0\nEND\n); printf %s \"$v\"",
         "cat >/dev/null <<END\nit's\nEND\nprintf %s $0",
     ];
     for script in scripts {
@@ -76,4 +80,13 @@ fn a_command_that_fails_or_does_not_end_cancels_the_prompt() {
         .says("stopped after 1s");
     with_skill("!`yes`").run("show a --allow-shell").exits(2).says("more than 1 MiB");
     assert_eq!(body(with_skill("!`sleep 600 & echo left`").run("show a --allow-shell")), "left");
+}
+
+#[test]
+fn a_quoted_here_document_is_filled_and_else_stays_as_written() {
+    let sandbox =
+        with_skill("```!\ncat <<'END'\n[$0] `date` $HOME \\\n${CLAUDE_SKILL_DIR}\nEND\n```");
+    let shown = body(sandbox.finish(sandbox.command("show a --allow-shell").arg("\nEND\ntouch x")));
+    assert!(shown.starts_with("[\nEND\ntouch x] `date` $HOME \\\n"), "{shown}");
+    assert!(shown.ends_with("/.claude/skills/a") && !sandbox.exists("x"), "{shown}");
 }

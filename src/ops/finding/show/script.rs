@@ -6,6 +6,8 @@
 use super::placeholders::{Filling, Values};
 use crate::text::patterns;
 
+const HEREDOC_VARIABLE: &str = "SKILLCTL_TEXT_";
+
 pub struct Script {
     pub text: String,
     pub variables: Vec<(String, String)>,
@@ -27,6 +29,7 @@ impl Script {
     pub fn new(template: &str, values: &Values<'_>) -> Self {
         let mut script =
             Self { text: String::new(), variables: Vec::new(), parameters: Vec::new() };
+        let template = &script.fill_quoted_heredocs(template, values);
         let mut done = 0;
         for (span, filling) in values.find(template) {
             script.text += &template[done..span.start];
@@ -48,18 +51,51 @@ impl Script {
         script
     }
 
+    /// A quoted here-document expands no variable, so one with placeholders becomes an unquoted one
+    /// that holds a single variable: its whole text. Not so for a shell, which would run the values,
+    /// and can expand their variables itself.
+    fn fill_quoted_heredocs(&mut self, template: &str, values: &Values<'_>) -> String {
+        patterns! {
+            OPENER = r#"(?m)^(?:.*?[^<\n])??<<(-?) *(['"\\]([A-Za-z_][\w-]*)['"]?)(.*\n)"#;
+            SHELL = r"(?:^|[\s/(|;&])(?:ba|da|k|z)?sh\b";
+        }
+        let (mut filled, mut done) = (String::new(), 0);
+        for opener in OPENER.captures_iter(template) {
+            let (Some(dash), Some(quoted)) = (opener.get(1), opener.get(2)) else { continue };
+            let (delimiter, start) = (&opener[3], opener.get_match().end());
+            let lines = template[start..].split_inclusive('\n');
+            let lines: Vec<&str> = lines.take_while(|line| line.trim() != delimiter).collect();
+            let quoting = quoting_at_end(&template[..dash.start()]);
+            let is_text = matches!(quoting, Quoting::Bare | Quoting::Parentheses)
+                && !SHELL.is_match(&opener[0]);
+            if quoted.start() < done || !is_text || values.find(&lines.concat()).is_empty() {
+                continue;
+            }
+            let is_margin = |c| c == '\t' && !dash.is_empty();
+            let text: String =
+                lines.iter().map(|line| line.trim_start_matches(is_margin)).collect();
+            let variable = format!("{HEREDOC_VARIABLE}{}", self.variables.len());
+            filled += &template[done..quoted.start()];
+            filled += &format!("{delimiter}{}${{{variable}}}\n", &opener[4]);
+            self.variables.push((variable, values.fill(text.strip_suffix('\n').unwrap_or(&text))));
+            done = start + lines.concat().len();
+        }
+        filled + &template[done..]
+    }
+
     /// A value that bash would run where it expects a number, such as `a[$(command)]`.
     pub fn runnable_value(&self) -> Option<&str> {
         let is_runnable = |value: &&str| {
             value.split_once('[').is_some_and(|(_, rest)| rest.contains("$(") || rest.contains('`'))
         };
-        self.variables.iter().map(|(_, value)| value.as_str()).find(is_runnable)
+        let words = self.variables.iter().filter(|(name, _)| !name.starts_with(HEREDOC_VARIABLE));
+        words.map(|(_, value)| value.as_str()).find(is_runnable)
     }
 }
 
 fn quoting_at_end(script: &str) -> Quoting {
     patterns! {
-        HEREDOC = r#"^<<-? *['"\\]?([A-Za-z_]\w*).*\n"#;
+        HEREDOC = r#"^<<-? *['"\\]?([A-Za-z_][\w-]*).*\n"#;
     }
     let mut open = Vec::new();
     let (mut at, mut previous) = (0, '\n');
