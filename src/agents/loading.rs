@@ -19,6 +19,8 @@ pub struct Loading {
     pub loads_dot_folders: bool,
     /// The one dot-folder that it does load, where it keeps the skills that it ships.
     pub own_folder: Option<&'static str>,
+    /// A folder name, in any case, that it keeps for itself.
+    pub reserved_folder: Option<&'static str>,
     /// A skill is known by its folder, whatever its `name` says.
     pub names_by_folder: bool,
     pub needs_name: bool,
@@ -37,6 +39,17 @@ pub struct Loading {
     pub budget: Option<usize>,
 }
 
+impl Loading {
+    /// Why it does not look into a folder called `name`.
+    pub fn reason_to_overlook(&self, name: &str) -> Option<&'static str> {
+        if self.reserved_folder.is_some_and(|reserved| name.eq_ignore_ascii_case(reserved)) {
+            return Some("the name of its folder is reserved");
+        }
+        let is_hidden = name.starts_with('.') && !self.loads_dot_folders;
+        (is_hidden && self.own_folder != Some(name)).then_some("its folder is hidden")
+    }
+}
+
 pub const CLAUDE_CODE_MANAGED: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
 } else if cfg!(windows) {
@@ -50,6 +63,7 @@ const SPECIFIED: Loading = Loading {
     depth: 6,
     loads_dot_folders: false,
     own_folder: None,
+    reserved_folder: None,
     names_by_folder: false,
     needs_name: false,
     needs_description: true,
@@ -68,6 +82,7 @@ impl Agent {
                 precedence: Precedence::User,
                 depth: 1,
                 loads_dot_folders: true,
+                reserved_folder: Some("synced"),
                 names_by_folder: true,
                 needs_description: false,
                 has_claude_scopes: true,

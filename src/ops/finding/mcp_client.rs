@@ -64,19 +64,25 @@ async fn ask(command: &str) -> McpResult<Vec<ListedSkill>> {
     };
     prompts.retain(|prompt| !is_skill(prompt));
     let server = info.server_info.as_ref().map_or(program, |server| &server.name);
-    let skills = skills.into_iter().map(|skill| of_skill(server, skill));
+    let name = |skill: &Skill| {
+        let is_shared = skills.iter().filter(|other| other.name() == skill.name()).count() > 1;
+        let path = skill.uri.split_once("://").and_then(|(_, path)| path.rsplit_once('/'));
+        let folder = path.map(|(folder, _)| folder).filter(|_| is_shared);
+        format!("{server}:{}", folder.unwrap_or(skill.name()))
+    };
+    let skills = skills.iter().map(|skill| of_skill(name(skill), skill));
     Ok(skills.chain(prompts.into_iter().map(|prompt| of_prompt(server, prompt))).collect())
 }
 
-fn of_skill(server: &str, skill: Skill) -> ListedSkill {
+fn of_skill(name: String, skill: &Skill) -> ListedSkill {
     let size = match &skill.resources {
         SkillResources::Files(files) => {
             files.iter().find(|file| file.uri == skill.uri).map(|file| file.size)
         }
         _ => None,
     };
-    let name = format!("{server}:{}", skill.name());
-    let mut listed = listed(name, skill.frontmatter.description, skill.uri, Visibility::Listed);
+    let description = skill.frontmatter.description.clone();
+    let mut listed = listed(name, description, skill.uri.clone(), Visibility::Listed);
     listed.tokens.on_invocation = tokens_in_ascii(size.unwrap_or(0) as usize);
     listed
 }

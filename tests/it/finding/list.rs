@@ -248,3 +248,23 @@ fn warns_of_frontmatter_with_the_line_ends_of_old_macs() {
     sandbox.write(".claude/skills/old/SKILL.md", "---\rname: old\r---\rBody.\r");
     sandbox.run("list").ok().says("line ends of CR alone");
 }
+
+#[test]
+fn warns_of_a_skill_in_a_hidden_or_reserved_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".claude/skills/Synced", "").skill(".agents/skills/.dot", "");
+    for (agent, reason) in [("claude-code", "is reserved"), ("codex", "is hidden")] {
+        assert!(loaded(&sandbox, &format!("--agent {agent}")).is_empty());
+        sandbox.run(&format!("list --agent {agent}")).ok().says(reason);
+    }
+}
+
+#[cfg(feature = "mcp")]
+#[test]
+fn a_servers_skills_with_one_name_are_told_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../far/a/deploy", "").skill("../far/b/deploy", "").run("index ../far").ok();
+    let mut skills = loaded(&sandbox, "--mcp 'skillctl mcp'");
+    skills.retain(|skill| skill.contains("deploy"));
+    assert!(skills.len() == 2 && skills[0] != skills[1], "{skills:?}");
+}

@@ -93,14 +93,12 @@ impl Scopes<'_> {
         warnings: &mut Vec<Diagnostic>,
     ) -> Vec<Candidate> {
         let loading = self.agent.loading();
-        let is_hidden = |place: &Place| {
-            let name = place.name();
-            name.starts_with('.') && !loading.loads_dot_folders && loading.own_folder != Some(&name)
-        };
+        let overlooked = |place: &Place| loading.reason_to_overlook(&place.name());
         let is_plugin = |place: &Place| {
             loading.has_claude_scopes && place.real.join(".claude-plugin/plugin.json").exists()
         };
-        let is_leaf = |place: &Place| is_hidden(place) || place.is_skill() || is_plugin(place);
+        let is_leaf =
+            |place: &Place| overlooked(place).is_some() || place.is_skill() || is_plugin(place);
         let mut found = Vec::new();
         for (place, is_leaf) in walk(top, loading.depth.max(2), is_leaf, warnings) {
             let depth = place.path.strip_prefix(&top.path).map_or(0, |below| below.iter().count());
@@ -108,8 +106,10 @@ impl Scopes<'_> {
             if !is_leaf && place.name().eq_ignore_ascii_case("skill.md") && !place.is_folder {
                 warnings
                     .push(skipped("it loads only a `SKILL.md`, spelt so, in a folder of its own"));
-            } else if !is_leaf || is_hidden(&place) {
+            } else if !is_leaf {
                 continue;
+            } else if let Some(reason) = overlooked(&place) {
+                warnings.extend(place.is_skill().then(|| skipped(reason)));
             } else if depth > loading.depth {
                 warnings.push(skipped("it does not look in folders of skills"));
             } else if is_plugin(&place) {
