@@ -12,6 +12,7 @@ use crate::plan::Desired;
 use crate::progress::Progress;
 use crate::project::{self, Changes, Disk, Write};
 use crate::reconcile::{self, Actual, Comparison, LinkPolicy, Observer, Retention, Rules, Verdict};
+use crate::skill::is_skill_file;
 use crate::tree::RelPath;
 
 pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
@@ -64,20 +65,17 @@ pub fn uninstall(options: &Options, progress: &dyn Progress) -> Result<Report> {
         };
         Diagnostic::warning("kept", format!("kept, since {reason}")).in_file(run.project.show(path))
     };
+    let remaining = &run.remaining(&settings, &comparison, &writes, &disk)? | &edited;
+    let staying_skills: BTreeSet<RelPath> =
+        remaining.iter().filter(|path| is_skill_file(path)).map(RelPath::parent).collect();
+    let of_gone_skills = (writes.iter().map(|write| &write.path))
+        .filter(|path| !path.folders().any(|folder| staying_skills.contains(folder)));
     let mut report = Report {
         status: Status::Changed,
         dry_run: options.dry_run,
         changes: writes.iter().map(|write| change_for(write, &disk, options.diff)).collect(),
-        skill_changes: report::skill_changes(
-            &run.history,
-            &Lock::default(),
-            writes.iter().map(|write| &write.path),
-        ),
-        diagnostics: run
-            .remaining(&settings, &comparison, &writes, &disk)?
-            .union(&edited)
-            .map(kept)
-            .collect(),
+        skill_changes: report::skill_changes(&run.history, &Lock::default(), of_gone_skills),
+        diagnostics: remaining.iter().map(kept).collect(),
         ..Report::default()
     };
     if !options.dry_run {

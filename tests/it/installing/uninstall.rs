@@ -58,3 +58,13 @@ fn force_backs_up_edited_skills_but_leaves_the_projects_own_files() {
             && sandbox.exists(".pair/adoption/tech/stack.md")
     );
 }
+
+#[test]
+fn a_skill_that_stays_is_not_said_to_be_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../repo/edited", "").write("../repo/edited/notes.md", "");
+    sandbox.skill("../repo/plain", "").run("add ../repo --agent claude-code").ok();
+    sandbox.append(".claude/skills/edited/SKILL.md", "Mine.");
+    let changes = sandbox.run("uninstall --json").ok().json()["skill_changes"].take();
+    assert_eq!(changes, serde_json::json!([{"change": "removed", "name": "plain"}]));
+}
