@@ -1,10 +1,11 @@
-//! One file on this machine, read or replaced whole. Installing has its own transaction.
+//! One file on this machine, read, replaced whole or locked. Installing has its own transaction.
 
-use std::fs;
+use std::fs::{self, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::progress::Progress;
 use crate::{limits, paths};
 
 /// The regular file at `path`, if there is one, and if it is no larger than `limit`.
@@ -47,4 +48,20 @@ pub fn replace_with(path: &Path, write: impl FnOnce(&fs::File) -> io::Result<()>
         staged.persist(&real).map(drop).map_err(|failure| failure.error)
     };
     attempt().cannot("write", path)
+}
+
+/// If the `attempt` at a lock was refused, says so and calls `lock`.
+pub fn wait_for_lock(
+    attempt: Result<(), TryLockError>,
+    lock: impl Fn() -> io::Result<()>,
+    progress: &dyn Progress,
+) -> io::Result<()> {
+    match attempt {
+        Ok(()) => Ok(()),
+        Err(TryLockError::Error(cause)) => Err(cause),
+        Err(TryLockError::WouldBlock) => {
+            progress.step("Waiting for another skillctl run to finish");
+            lock()
+        }
+    }
 }

@@ -1,13 +1,13 @@
 //! `.pair/.skillctl/`: what only this checkout needs, and git never sees.
 
-use std::fs::{self, TryLockError};
+use std::fs::{self};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Project, fs as steps};
 use crate::config::own;
 use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::files::read_bounded;
+use crate::files::{read_bounded, wait_for_lock};
 use crate::limits;
 use crate::lock::{History, Lock};
 use crate::progress::Progress;
@@ -101,7 +101,8 @@ impl RunLock {
         let path = folder.join(RUN_LOCK);
         let file = path.is_file().then(|| fs::File::open(&path).ok()).flatten();
         if let Some(file) = &file {
-            wait(file.try_lock_shared(), || file.lock_shared(), progress).cannot("lock", &path)?;
+            wait_for_lock(file.try_lock_shared(), || file.lock_shared(), progress)
+                .cannot("lock", &path)?;
         }
         Ok(Self { folder, file, outermost: None })
     }
@@ -119,7 +120,7 @@ impl RunLock {
                 Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => continue,
                 opened => opened.cannot("create", &path)?,
             };
-            wait(file.try_lock(), || file.lock(), progress).cannot("lock", &path)?;
+            wait_for_lock(file.try_lock(), || file.lock(), progress).cannot("lock", &path)?;
             // A run that removes the file marks it, so that whoever waited on it starts again.
             if file.metadata().cannot("read", &path)?.len() == 0 {
                 lock.file = Some(file);
@@ -164,20 +165,5 @@ impl Drop for RunLock {
             .ancestors()
             .take_while(|folder| folder.starts_with(outermost))
             .try_for_each(fs::remove_dir);
-    }
-}
-
-fn wait(
-    attempt: Result<(), TryLockError>,
-    lock: impl Fn() -> std::io::Result<()>,
-    progress: &dyn Progress,
-) -> std::io::Result<()> {
-    match attempt {
-        Ok(()) => Ok(()),
-        Err(TryLockError::Error(cause)) => Err(cause),
-        Err(TryLockError::WouldBlock) => {
-            progress.step("Waiting for another skillctl run in this project to finish");
-            lock()
-        }
     }
 }

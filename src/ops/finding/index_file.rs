@@ -1,11 +1,13 @@
-//! The index on disk: where it is, and reading it.
+//! The index on disk: where it is, reading it, and who may write it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Result;
-use crate::files::read_bounded;
+use crate::files::{read_bounded, wait_for_lock};
+use crate::progress::Progress;
 use crate::search::index::Index;
 use crate::{limits, paths};
 
@@ -32,4 +34,15 @@ pub fn read<E: DeserializeOwned>(path: &Path) -> Result<Option<Index<E>>> {
     let bytes =
         read_bounded(path, limits::LOCK_BYTES)?.filter(|bytes| !bytes.trim_ascii().is_empty());
     bytes.map(|bytes| Index::parse(&bytes, path.display())).transpose()
+}
+
+/// Keeps other `index` runs waiting until it is dropped, since each would drop what the others add.
+/// It is in the cache, to leave nothing beside the index. Without a cache there is none.
+pub fn lock(progress: &dyn Progress) -> Option<fs::File> {
+    let folder = paths::user_cache().ok()?;
+    fs::create_dir_all(&folder).ok()?;
+    let file =
+        fs::File::options().append(true).create(true).open(folder.join("index.lock")).ok()?;
+    wait_for_lock(file.try_lock(), || file.lock(), progress).ok()?;
+    Some(file)
 }

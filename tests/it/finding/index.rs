@@ -172,3 +172,33 @@ fn a_refused_key_is_tried_once() {
     sandbox.run(&command).exits(1).says("2 added").says("check OPENAI_API_KEY");
     assert_eq!(server.requests().len(), 1);
 }
+
+#[test]
+fn runs_at_the_same_time_keep_each_others_entries() {
+    let sandbox = Sandbox::new();
+    std::thread::scope(|scope| {
+        for folder in ["a", "b", "c", "d", "e", "f"] {
+            let sandbox = sandbox.skill(&format!("{folder}/{folder}"), "");
+            scope.spawn(move || sandbox.run(&format!("index {folder}")).ok());
+        }
+    });
+    assert_eq!(sandbox.json(INDEX)["entry_count"], 6);
+}
+
+#[test]
+fn an_entry_without_a_folder_leads_to_a_nested_skill() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../home/.ai/skills/git/rebase", "Pick them.");
+    sandbox.write(INDEX, r#"{"entries": [{"name": "rebase"}, {"name": "ghost"}]}"#);
+    sandbox.run("show rebase").ok().says("Pick them.");
+    sandbox.run("search rebase --json").ok().says("git/rebase/SKILL.md");
+    sandbox.run("show ghost").exits(2).says("`skillctl index` drops");
+}
+
+#[test]
+fn another_tools_fractions_keep_every_digit() {
+    let sandbox = Sandbox::new();
+    sandbox.write(INDEX, r#"{"entries": [{"name": "x", "weight": 0.42451918914251396}]}"#);
+    sandbox.skill("s/a", "").run("index s").ok();
+    assert!(sandbox.read(INDEX).contains("0.42451918914251396"));
+}

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -11,9 +12,10 @@ use super::skill::{Home, Skill, SkillScope};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::finding::index_file;
 use crate::ops::finding::skill_doc::SkillDoc;
-use crate::ops::finding::walk::Place;
-use crate::paths;
+use crate::ops::finding::walk::{Place, skills_below};
 use crate::search::EntrySummary;
+use crate::skill::SKILL_FILE;
+use crate::{limits, paths};
 
 /// An entry of the index for a skill that the agent does not load.
 pub struct Indexed {
@@ -25,7 +27,11 @@ pub struct Indexed {
 
 impl Indexed {
     pub fn read(&self) -> Result<Skill> {
-        read_folder(&self.name, &self.folder)
+        read_folder(&self.name, &self.folder).map_err(|error| {
+            error.map(|problem| {
+                problem.help("the index has it; `skillctl index` drops what is gone")
+            })
+        })
     }
 }
 
@@ -69,12 +75,15 @@ impl Catalog {
             .enumerate()
             .map(|(at, skill)| (skill.home.file().into_os_string(), at))
             .collect();
-        let loaded_at =
-            |folder: &Path| by_file.get(folder.join(crate::skill::SKILL_FILE).as_os_str());
+        let loaded_at = |folder: &Path| by_file.get(folder.join(SKILL_FILE).as_os_str());
         let mut taken: HashSet<String> =
             self.skills.iter().map(|skill| skill.name.clone()).collect();
+        let nested = LazyLock::new(|| folders_by_name(&default_folder));
         let place = |entry: EntrySummary| {
-            let folder = index_file::folder_of(&entry.name, &entry.folder, &default_folder);
+            let mut folder = index_file::folder_of(&entry.name, &entry.folder, &default_folder);
+            if entry.folder.is_empty() && !folder.join(SKILL_FILE).exists() {
+                folder = nested.get(&entry.name).cloned().unwrap_or(folder);
+            }
             let loaded = match (loaded_at(&folder), folder.symlink_metadata()) {
                 (None, Ok(found)) if found.is_symlink() => loaded_at(&paths::physical(&folder)),
                 // Deleted since it was indexed. Another tool's entry does not say where to look.
@@ -98,4 +107,10 @@ impl Catalog {
         }
         Ok(())
     }
+}
+
+/// Of the skills with one name below `top`, the shallowest.
+fn folders_by_name(top: &Path) -> HashMap<String, PathBuf> {
+    let skills = skills_below(&Place::folder(top), limits::FOLDER_DEPTH, &mut Vec::new());
+    skills.into_iter().rev().map(|place| (place.name(), place.path)).collect()
 }

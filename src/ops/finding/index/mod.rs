@@ -50,6 +50,7 @@ pub fn index(
 ) -> Result<IndexReport> {
     let output = index_file::locate(request.output.as_deref())?;
     let mut report = IndexReport { output: output.display().to_string(), ..IndexReport::default() };
+    let _lock = index_file::lock(progress);
     let old = read_old(&output, request, &mut report.diagnostics)?;
     let existed = old.is_some();
     let mut index = old.unwrap_or_default();
