@@ -6,14 +6,15 @@ use std::fmt::Display;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::derive::{SkillText, frequent_words};
 use super::enrichment::Enrichment;
 use super::words::stems;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::jsonc;
+use crate::text::{BOM, jsonc};
 use crate::tree::Digest;
 
 const VERSION: u64 = 1;
@@ -22,11 +23,11 @@ const BODY_WORDS: usize = 80;
 /// Marks an entry whose enrichment failed, to be tried again.
 const AWAITS_ENRICHMENT: &str = "awaits_enrichment";
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Index<E = Entry> {
-    pub entries: Vec<E>,
     #[serde(flatten)]
     other_fields: Map<String, Value>,
+    pub entries: Vec<E>,
 }
 
 impl<E: DeserializeOwned> Index<E> {
@@ -45,16 +46,26 @@ impl<E: DeserializeOwned> Index<E> {
 }
 
 impl Index {
-    pub fn to_json(&self, generated_at: &str) -> String {
-        let mut document = self.other_fields.clone();
+    /// Has each entry written back just as `bytes` spell it, until it changes. A file that is not
+    /// strict JSON, such as one with comments, keeps only the values.
+    pub fn keep_spelling(&mut self, bytes: &[u8]) {
+        let bytes = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes);
+        let Ok(raw) = serde_json::from_slice::<Index<Box<RawValue>>>(bytes) else { return };
+        for (entry, text) in self.entries.iter_mut().zip(raw.entries) {
+            entry.as_read = Some(text);
+        }
+    }
+
+    pub fn into_json(mut self, generated_at: &str) -> String {
         let own = [
             ("version", json!(VERSION)),
             ("generated_at", json!(generated_at)),
             ("entry_count", json!(self.entries.len())),
-            ("entries", json!(self.entries)),
         ];
-        document.extend(own.map(|(key, value)| (key.to_owned(), value)));
-        format!("{:#}\n", Value::Object(document))
+        self.other_fields.extend(own.map(|(key, value)| (key.to_owned(), value)));
+        serde_json::to_string_pretty(&self).expect("every key is text")
+            + "
+"
     }
 }
 
@@ -66,17 +77,35 @@ pub struct Revision {
     pub digest: Digest,
 }
 
-#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(transparent)]
-pub struct Entry(Map<String, Value>);
+pub struct Entry {
+    fields: Map<String, Value>,
+    #[serde(skip)]
+    as_read: Option<Box<RawValue>>,
+}
+
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.as_read {
+            Some(text) => text.serialize(serializer),
+            None => self.fields.serialize(serializer),
+        }
+    }
+}
 
 impl Entry {
+    fn edit(&mut self) -> &mut Map<String, Value> {
+        self.as_read = None;
+        &mut self.fields
+    }
+
     fn text(&self, key: &str) -> &str {
-        self.0.get(key).and_then(Value::as_str).unwrap_or_default()
+        self.fields.get(key).and_then(Value::as_str).unwrap_or_default()
     }
 
     pub fn list(&self, key: &str) -> Vec<&str> {
-        match self.0.get(key) {
+        match self.fields.get(key) {
             Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).collect(),
             other => other.and_then(Value::as_str).into_iter().collect(),
         }
@@ -96,7 +125,7 @@ impl Entry {
     }
 
     pub fn is_current(&self, revision: Revision) -> bool {
-        let mtime = self.0.get("mtime").and_then(Value::as_f64);
+        let mtime = self.fields.get("mtime").and_then(Value::as_f64);
         mtime.is_some_and(|stored| stored >= revision.mtime as f64)
             && (self.text("digest").is_empty() || self.has_content(revision))
     }
@@ -106,17 +135,17 @@ impl Entry {
     }
 
     pub fn awaits_enrichment(&self) -> bool {
-        self.0.contains_key(AWAITS_ENRICHMENT)
+        self.fields.contains_key(AWAITS_ENRICHMENT)
     }
 
     pub fn set_awaits_enrichment(&mut self) {
-        self.0.insert(AWAITS_ENRICHMENT.to_owned(), true.into());
+        self.edit().insert(AWAITS_ENRICHMENT.to_owned(), true.into());
     }
 
     pub fn set_file(&mut self, folder: &Path, revision: Revision) {
-        self.0.insert("mtime".to_owned(), revision.mtime.into());
-        self.0.insert("folder".to_owned(), folder.to_string_lossy().into());
-        self.0.insert("digest".to_owned(), json!(revision.digest));
+        self.edit().insert("mtime".to_owned(), revision.mtime.into());
+        self.edit().insert("folder".to_owned(), folder.to_string_lossy().into());
+        self.edit().insert("digest".to_owned(), json!(revision.digest));
     }
 
     /// Describes `skill` anew. What is `proposed` comes first, then the aliases that still apply,
@@ -135,8 +164,8 @@ impl Entry {
             ("categories", json!(enrichment.categories)),
             ("body_words", json!(body_words.join(" "))),
         ];
-        self.0.extend(fields.map(|(key, value)| (key.to_owned(), value)));
-        self.0.shift_remove(AWAITS_ENRICHMENT);
+        self.edit().extend(fields.map(|(key, value)| (key.to_owned(), value)));
+        self.edit().shift_remove(AWAITS_ENRICHMENT);
     }
 
     /// An alias applies while the text supports it. One that the text never supported came from

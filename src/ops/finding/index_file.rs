@@ -29,11 +29,20 @@ pub fn folder_of(name: &str, folder: &str, default_skills_folder: &Path) -> Path
     if folder.is_empty() { default_skills_folder.join(name) } else { folder.into() }
 }
 
-/// An empty file, as `mktemp` leaves, is no index yet.
 pub fn read<E: DeserializeOwned>(path: &Path) -> Result<Option<Index<E>>> {
-    let bytes =
-        read_bounded(path, limits::LOCK_BYTES)?.filter(|bytes| !bytes.trim_ascii().is_empty());
-    bytes.map(|bytes| Index::parse(&bytes, path.display())).transpose()
+    content(path)?.map(|bytes| Index::parse(&bytes, path.display())).transpose()
+}
+
+pub fn read_to_edit(path: &Path) -> Result<Option<Index>> {
+    let Some(bytes) = content(path)? else { return Ok(None) };
+    let mut index = Index::parse(&bytes, path.display())?;
+    index.keep_spelling(&bytes);
+    Ok(Some(index))
+}
+
+/// An empty file, as `mktemp` leaves, is no index yet.
+fn content(path: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(read_bounded(path, limits::LOCK_BYTES)?.filter(|bytes| !bytes.trim_ascii().is_empty()))
 }
 
 /// Keeps other `index` runs waiting until it is dropped, since each would drop what the others add.

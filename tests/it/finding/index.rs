@@ -198,7 +198,20 @@ fn an_entry_without_a_folder_leads_to_a_nested_skill() {
 #[test]
 fn another_tools_fractions_keep_every_digit() {
     let sandbox = Sandbox::new();
-    sandbox.write(INDEX, r#"{"entries": [{"name": "x", "weight": 0.42451918914251396}]}"#);
+    sandbox.write(INDEX, r#"{"entries": [{"name": "pods", "weight": 0.42451918914251396}]}"#);
     sandbox.skill("s/a", "").run("index s").ok();
     assert!(sandbox.read(INDEX).contains("0.42451918914251396"));
+    sandbox.write(PODS, pods()).run("index").ok().says("1 modified");
+    assert!(sandbox.read(INDEX).contains("0.42451918914251396"));
+}
+
+#[test]
+fn an_unchanged_entry_keeps_its_very_bytes() {
+    let theirs = r#"{ "name":"caf\u00e9", "id":12345678901234567890123,"rank":1.50 }"#;
+    for mark in ["", "\u{feff}"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(INDEX, format!(r#"{mark}{{"entries": [{theirs}]}}"#));
+        sandbox.skill("s/a", "").run("index s").ok().says("1 added");
+        assert!(sandbox.read(INDEX).contains(theirs), "{}", sandbox.read(INDEX));
+    }
 }

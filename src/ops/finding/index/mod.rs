@@ -93,7 +93,7 @@ pub fn index(
         && [&report.added, &report.modified, &report.removed].iter().all(|names| names.is_empty());
     if !report.up_to_date {
         let now = format!("{:.0}", jiff::Timestamp::now());
-        files::replace(&output, index.to_json(&now).as_bytes())?;
+        files::replace(&output, index.into_json(&now).as_bytes())?;
     }
     Ok(report)
 }
@@ -104,7 +104,7 @@ fn read_old(
     request: &IndexRequest,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Option<Index>> {
-    match index_file::read(output) {
+    match index_file::read_to_edit(output) {
         Err(error) if error.has_code("io") => Err(error),
         Err(_) if request.full => {
             let names = (1..).map(|number| output.with_added_extension(format!("bak{number}")));
