@@ -25,6 +25,21 @@ pub struct FoundSkill {
     pub by_default: bool,
 }
 
+impl FoundSkill {
+    pub fn is_called(&self, word: &str) -> bool {
+        is_name_of(word, &self.name, &self.folder)
+    }
+}
+
+/// Whether `word` is a skill's `name`, its folder's name or its path.
+pub fn is_name_of(word: &str, name: &str, folder: &RelPath) -> bool {
+    let is_glob = word.contains('*');
+    !is_glob
+        && (name == slug(word)
+            || folder.name() == word
+            || folder.as_str() == word.trim_end_matches('/'))
+}
+
 /// Whether [`discover`] needs the content of `path`.
 pub fn is_needed(path: &RelPath) -> bool {
     let is_manifest = [PLUGIN_MANIFEST, MARKETPLACE_MANIFEST]

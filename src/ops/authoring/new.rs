@@ -66,15 +66,15 @@ fn as_installed(project: &Project, own: &Settings) -> Result<Settings> {
 
 /// A skill at the path of one from elsewhere would put the placeholder in its place.
 fn refuse_override(project: &Project, settings: &Settings, folder: &RelPath) -> Result<()> {
+    if settings.source.as_deref().is_none_or(is_own_source) {
+        return Ok(());
+    }
     let history = read_history(project)?;
     let mut installed = history.locks().flat_map(|lock| lock.skills.values());
     let Some(skill) = installed.find(|skill| skill.collection.is_none() && skill.path == *folder)
     else {
         return Ok(());
     };
-    if settings.source.as_deref().is_none_or(is_own_source) {
-        return Ok(());
-    }
     let error = Diagnostic::error(
         "exists",
         format!("this would replace `{}` of the knowledge base", skill.name),

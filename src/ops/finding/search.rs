@@ -106,9 +106,8 @@ pub fn search_source(
         skills.iter().zip(&docs).map(|(skill, doc)| document(&skill.name, doc)).collect();
     let add = format!("skillctl add {}", shell_quote(&source.spec.shown()));
     let selector = |skill: &FoundSkill| {
-        let answers =
-            |other: &&FoundSkill| [&other.name, other.folder.name()].contains(&&*skill.name);
-        let is_shared = skills.iter().filter(answers).count() > 1 && !skill.folder.is_root();
+        let namesakes = skills.iter().filter(|other| other.is_called(&skill.name));
+        let is_shared = namesakes.count() > 1 && !skill.folder.is_root();
         shell_quote(if is_shared { skill.folder.as_str() } else { &skill.name }).to_string()
     };
     let hit = |at: usize| Hit {

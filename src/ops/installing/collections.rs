@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::load::Loaded;
-use super::selection::{ALL_SKILLS, Selection, is_called};
+use super::selection::{ALL_SKILLS, Selection};
 use super::{Addition, Run};
 use crate::config::Collection;
 use crate::diagnostic::{Diagnostic, Result};
@@ -83,7 +83,7 @@ impl Run<'_> {
         is_new: bool,
     ) -> Result<()> {
         let words = config.skills.iter().filter(|word| *word != ALL_SKILLS);
-        for word in words.filter(|word| !skills.iter().any(|skill| is_called(skill, word))) {
+        for word in words.filter(|word| !skills.iter().any(|skill| skill.is_called(word))) {
             let warning = Diagnostic::warning(
                 "removed-skill",
                 format!("the collection `{name}` no longer has the skill `{word}`"),

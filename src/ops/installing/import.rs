@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::selection::is_called;
 use super::{Addition, Options, Report, Run, sync};
 use crate::agents::{self, Scope};
 use crate::config::SKILLS_REGISTRY;
@@ -111,7 +110,7 @@ impl Run<'_> {
         let (mut addition, mut names) =
             (Addition { name: Some(name), ..Addition::default() }, Vec::new());
         for (name, entry) in entries {
-            let called: Vec<_> = offered.iter().filter(|skill| is_called(skill, name)).collect();
+            let called: Vec<_> = offered.iter().filter(|skill| skill.is_called(name)).collect();
             let at_its_path = offered
                 .iter()
                 .find(|skill| entry.skill_path.as_deref() == Some(skill.skill_path.as_str()));

@@ -6,26 +6,13 @@ use super::Addition;
 use crate::config::Collection;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lock::LockedSkill;
-use crate::plan::discover::{FoundSkill, slug};
+use crate::plan::discover::{FoundSkill, is_name_of};
 use crate::skill::{SKILL_FILE, is_skill_file};
 use crate::text::words::suggest;
 use crate::tree::RelPath;
 
 /// In `skills`, stands for every skill, whether a plugin manifest lists it or not.
 pub const ALL_SKILLS: &str = "*";
-
-/// Whether `word` is the skill's name, its folder's name or its path.
-pub fn is_called(skill: &FoundSkill, word: &str) -> bool {
-    is_name_of(word, &skill.name, &skill.folder)
-}
-
-fn is_name_of(word: &str, name: &str, folder: &RelPath) -> bool {
-    let is_glob = word.contains('*');
-    !is_glob
-        && (name == slug(word)
-            || folder.name() == word
-            || folder.as_str() == word.trim_end_matches('/'))
-}
 
 /// The entry of `exclude` that means this one skill, and no folder of its name in another.
 fn exclusion_of(folder: &RelPath) -> String {
@@ -43,7 +30,7 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     pub fn new(config: &'a Collection, skills: &[FoundSkill]) -> Result<Self> {
         let for_files =
-            config.exclude.iter().filter(|glob| !skills.iter().any(|skill| is_called(skill, glob)));
+            config.exclude.iter().filter(|glob| !skills.iter().any(|skill| skill.is_called(glob)));
         Ok(Self {
             config,
             excluded: glob_set(&config.exclude)?,
@@ -54,7 +41,7 @@ impl<'a> Selection<'a> {
     pub fn takes(&self, skill: &FoundSkill) -> bool {
         let is_chosen = match &self.config.skills[..] {
             [] => skill.by_default,
-            words => words.iter().any(|word| word == ALL_SKILLS || is_called(skill, word)),
+            words => words.iter().any(|word| word == ALL_SKILLS || skill.is_called(word)),
         };
         is_chosen && !self.excludes(skill)
     }
@@ -95,7 +82,7 @@ pub fn widen(
 ) -> Result<()> {
     refuse_unknown(&addition.skills, offered)?;
     let wants_all = addition.skills.iter().any(|word| word == ALL_SKILLS);
-    let is_asked = |skill: &&FoundSkill| addition.skills.iter().any(|word| is_called(skill, word));
+    let is_asked = |skill: &&FoundSkill| addition.skills.iter().any(|word| skill.is_called(word));
     let asked: Vec<&FoundSkill> = offered.iter().filter(is_asked).collect();
 
     // What `remove` took out comes back when it is asked for, by name or with the whole source.
@@ -103,7 +90,7 @@ pub fn widen(
         if wants_all || addition.is_bare() { offered.iter().collect() } else { asked.clone() };
     collection.exclude.retain(|glob| {
         !returning.iter().any(|skill| *glob == exclusion_of(&skill.folder))
-            && !asked.iter().any(|skill| is_called(skill, glob))
+            && !asked.iter().any(|skill| skill.is_called(glob))
     });
     extend_unique(&mut collection.exclude, &addition.exclude);
 
@@ -132,7 +119,7 @@ pub fn narrow(collection: &mut Collection, skill: &LockedSkill) {
 
 fn refuse_unknown(words: &[String], offered: &[FoundSkill]) -> Result<()> {
     let is_known =
-        |word: &str| word == ALL_SKILLS || offered.iter().any(|skill| is_called(skill, word));
+        |word: &str| word == ALL_SKILLS || offered.iter().any(|skill| skill.is_called(word));
     let unknown = words.iter().filter(|word| !is_known(word)).map(|word| {
         let error = Diagnostic::error("unknown-skill", format!("the source has no skill `{word}`"));
         error.help(suggest(word, offered.iter().map(|skill| skill.name.as_str())))
