@@ -1,9 +1,11 @@
 //! The rules that are patterns in text. A pattern is compiled when one of its anchors first
 //! occurs, and is tried only on the paragraph around that anchor.
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem;
+use rayon::prelude::*;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::anchors::Anchors;
@@ -22,12 +24,15 @@ pub fn spots(text: &str) -> Vec<Spot> {
                 pattern.anchors.iter().map(move |word| (*word, index))
             }))
         });
-    let anchors = ANCHORS.find(text);
+    let mut offsets: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (at, index) in ANCHORS.find(text) {
+        offsets.entry(index).or_default().push(at);
+    }
+    // A generated file can be one paragraph of a megabyte, which would hold up a whole install.
+    let searched = offsets.par_iter().map(|(&index, at)| (index, search(index, text, at)));
     let mut spots: Vec<Spot> = Vec::new();
-    for (index, pattern) in PATTERNS.iter().enumerate() {
-        let offsets = anchors.iter().filter(|(_, of)| *of == index).map(|(at, _)| *at);
-        let mut found = search(index, text, offsets);
-        if !is_secret(pattern) {
+    for (index, mut found) in searched.collect::<Vec<_>>() {
+        if !is_secret(&PATTERNS[index]) {
             found.retain(|spot| !overlaps(&spots, spot));
         }
         spots.extend(found);
@@ -47,12 +52,12 @@ fn overlaps(sorted: &[Spot], spot: &Spot) -> bool {
 }
 
 /// No byte is searched twice, however many `anchors` its paragraph has.
-fn search(index: usize, text: &str, anchors: impl Iterator<Item = usize>) -> Vec<Spot> {
+fn search(index: usize, text: &str, anchors: &[usize]) -> Vec<Spot> {
     static COMPILED: [OnceLock<Compiled>; PATTERNS.len()] = [const { OnceLock::new() }; _];
     let compiled = || COMPILED[index].get_or_init(|| Compiled::new(&PATTERNS[index]));
     let (bytes, mut searched, mut spots) = (text.as_bytes(), 0, Vec::new());
     let most = if is_secret(&PATTERNS[index]) { usize::MAX } else { MATCHES_IN_A_PARAGRAPH };
-    for at in anchors {
+    for &at in anchors {
         if at < searched {
             continue;
         }

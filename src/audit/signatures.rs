@@ -120,7 +120,7 @@ const CREDENTIAL_ANCHORS: &[&str] = &[
     ".env",
     ".npmrc",
     ".pypirc",
-    "ntenv",
+    "tenv",
     "env |",
     "$(env",
 ];
@@ -137,7 +137,7 @@ const RECEIVER_ANCHORS: &[&str] = &[
 pub static PATTERNS: [Pattern; 18] = [
     Pattern {
         rule: &rules::ENCODED_COMMAND,
-        anchors: &["se64", "se32", "xxd ", "openssl", "b64decode", "atob(", "wershell", "pwsh"],
+        anchors: &["se64", "se32", "xxd ", "nssl", "b64decode", "atob(", "wershell", "pwsh"],
         forms: &[
             r"<DECODE><PIPELINE><INTO_SHELL>",
             r"<RUN_OUTPUT>[^\n)`]*<DECODE>",
@@ -150,7 +150,7 @@ pub static PATTERNS: [Pattern; 18] = [
     },
     Pattern {
         rule: &rules::DYNAMIC_CODE,
-        anchors: &["se64", "b64decode", "atob(", "fromhex"],
+        anchors: &["se64", "b64decode", "atob(", "mhex"],
         forms: &[
             r"\b(?:eval|exec|system|execSync|Function) *\([^\n)]*(?:b64decode|atob\(|base64_decode|fromhex|.base64.\))",
         ],
@@ -251,7 +251,7 @@ pub static PATTERNS: [Pattern; 18] = [
             ".zprofile",
             ".bash_",
             "/.profile",
-            "config.fish",
+            ".fish",
             "ized_keys",
             ".git/hooks",
             "hookspath",
@@ -261,7 +261,7 @@ pub static PATTERNS: [Pattern; 18] = [
             "/launchdaemons",
             "/autostart",
             "schtasks",
-            "version\\run",
+            "n\\run",
         ],
         forms: &[
             r#"(?:\becho [^\n]*?)?(?:(?:\s>>?|>>) *|\btee +(?:-a +)?|\b(?:cp|mv|ln|install) +(?:-\w+ +)*[^\s`]+ +)["']?<START_UP_FILE>"#,
@@ -289,11 +289,12 @@ pub static PATTERNS: [Pattern; 18] = [
             "--trust-all",
             "danger-full",
             "oval_policy",
-            "autoapprove",
-            "bash(*)",
-            "sion prompt",
-            "sion check",
+            "oapprove",
+            "h(*)",
+            "mission prompt",
+            "mission check",
             "oval prompt",
+            "oval check",
         ],
         forms: &[
             r"--dangerously-(?:skip-permissions|bypass-approvals-and-sandbox|allow-all)\b",
