@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::query::Idea;
 use super::relation::Relation;
-use super::scan::{Occurrence, Scan, Scanner, SearchField, Searchable};
+use super::scan::{KnownStems, Occurrence, Scan, Scanner, SearchField, Searchable};
 
 /// How soon more occurrences of a word stop adding to the score. BM25 calls it k1.
 const SATURATION: f64 = 1.6;
@@ -68,7 +68,8 @@ pub struct Counts<'a> {
 impl<'a> Counts<'a> {
     pub fn of(ideas: &'a [Idea], documents: &[Searchable<'_>]) -> Self {
         let scanner = Scanner::new(ideas.iter().flat_map(|idea| &idea.wordings));
-        let scans: Vec<Scan> = documents.par_iter().map(|skill| scanner.scan(skill)).collect();
+        let scan = |known: &mut KnownStems, skill| scanner.scan(skill, known);
+        let scans: Vec<Scan> = documents.par_iter().map_init(KnownStems::default, scan).collect();
         let wordings: Vec<(usize, Relation)> = (ideas.iter().enumerate())
             .flat_map(|(at, idea)| idea.wordings.iter().map(move |wording| (at, wording.relation)))
             .collect();

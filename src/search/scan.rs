@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::query::Wording;
@@ -112,31 +113,47 @@ pub struct Scan {
 }
 
 pub struct Scanner<'a> {
-    wanted: ByBeginning<(usize, &'a [String])>,
+    wanted: ByBeginning<Wanted<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    wording: usize,
+    stems: &'a [String],
+    /// The third byte of its first word, if the stem is long enough to keep it. This is the quickest
+    /// way to tell apart the many wordings that begin with `re` or `co`.
+    third: Option<u8>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(wordings: impl Iterator<Item = &'a Wording>) -> Self {
-        let numbered = wordings.map(|wording| wording.stems.as_slice()).enumerate();
-        Self { wanted: numbered.map(|(at, stems)| (stems[0].as_str(), (at, stems))).collect() }
+        let filed = |(wording, Wording { stems, .. }): (usize, &'a Wording)| {
+            let third = stems[0].as_bytes().get(2).copied().filter(|_| stems[0].len() > 3);
+            (stems[0].as_str(), Wanted { wording, stems, third })
+        };
+        Self { wanted: wordings.enumerate().map(filed).collect() }
     }
 
-    pub fn scan(&self, document: &Searchable<'_>) -> Scan {
+    pub fn scan(&self, document: &Searchable<'_>, known: &mut KnownStems) -> Scan {
         let mut occurrences = Vec::new();
         let lengths = SearchField::ALL.map(|field| {
             let folded = fold(document.text(field));
-            let words: Vec<&str> = words(&folded).collect();
+            let mut found = Vec::with_capacity(folded.len() / 4);
+            found.extend(words(&folded));
             let is_counted = document.is_counted && field == SearchField::Body;
             let (mut times, mut length) = (1, 0);
-            for (at, word) in words.iter().enumerate() {
+            for (at, word) in found.iter().enumerate() {
                 if is_counted && let Ok(number) = word.parse::<u16>() {
                     times = number.into();
                     continue;
                 }
                 length += times;
-                for &(wording, stems) in self.wanted.like(word) {
+                let own_third = word.as_bytes().get(2).copied();
+                for &Wanted { wording, stems, third } in self.wanted.like(word) {
                     let span = at..at + stems.len();
-                    if words.get(span.clone()).is_some_and(|here| have_stems(here, stems)) {
+                    if (third == own_third || third.is_none())
+                        && found.get(span.clone()).is_some_and(|here| known.agree(here, stems))
+                    {
                         occurrences.push(Occurrence { wording, field, times, words: span });
                     }
                 }
@@ -147,8 +164,22 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn have_stems(words: &[&str], wanted: &[String]) -> bool {
-    let pairs = || words.iter().zip(wanted);
-    pairs().all(|(word, wanted)| may_have_stem(word, wanted))
-        && pairs().all(|(word, wanted)| word == wanted || stem(word) == **wanted)
+/// The stem of each word that has needed one. Stemming is slow, and the same words keep coming up.
+#[derive(Default)]
+pub struct KnownStems(FxHashMap<String, String>);
+
+impl KnownStems {
+    /// Whether the `words` have the `wanted` stems.
+    fn agree(&mut self, words: &[&str], wanted: &[String]) -> bool {
+        let pairs = || words.iter().zip(wanted);
+        pairs().all(|(word, wanted)| may_have_stem(word, wanted))
+            && pairs().all(|(word, wanted)| word == wanted || self.stem(word) == wanted)
+    }
+
+    fn stem(&mut self, word: &str) -> &str {
+        if !self.0.contains_key(word) {
+            self.0.insert(word.to_owned(), stem(word).into_owned());
+        }
+        &self.0[word]
+    }
 }

@@ -47,25 +47,27 @@ pub(super) static VOTES: LazyLock<FxHashMap<Root, Vec<(u32, f32)>>> = LazyLock::
 });
 
 /// A weight for each concept. Their squares add up to almost 1 where the text leaves no doubt.
-pub struct Topics(Vec<f32>);
+pub struct Topics {
+    /// The sum of the votes for each concept.
+    sums: Vec<f32>,
+    length: f32,
+}
 
 impl Topics {
     /// Each of the `texts` comes with what its words count for.
     pub fn of(texts: &[(&str, f32)]) -> Self {
-        let mut weights = vec![0.0; thesaurus::concepts().len()];
+        let mut sums = vec![0.0; thesaurus::concepts().len()];
         for (text, weight) in texts {
             let folded = fold(text);
             let mut roots: Vec<Root> = roots(&folded).collect();
             roots.sort_unstable();
             roots.dedup();
             for (concept, vote) in roots.iter().filter_map(|root| VOTES.get(root)).flatten() {
-                weights[*concept as usize] += weight * vote;
+                sums[*concept as usize] += weight * vote;
             }
         }
-        // Squaring favours the concepts that several words agree on.
-        let length =
-            weights.iter().map(|sum| sum * sum * sum * sum).sum::<f32>().sqrt().hypot(DOUBT);
-        Self(weights.into_iter().map(|sum| sum * sum / length).collect())
+        let length = sums.iter().map(|sum| sum * sum * sum * sum).sum::<f32>().sqrt().hypot(DOUBT);
+        Self { sums, length }
     }
 
     /// From 0 to 1.
@@ -80,7 +82,9 @@ impl Topics {
     }
 
     fn shared(&self, other: &Self) -> impl Iterator<Item = f32> {
-        self.0.iter().zip(&other.0).map(|(ours, theirs)| ours * theirs)
+        // Squaring favours the concepts that several words agree on.
+        let scale = (self.length * other.length).recip();
+        self.sums.iter().zip(&other.sums).map(move |(ours, theirs)| (ours * theirs).powi(2) * scale)
     }
 }
 

@@ -43,6 +43,9 @@ const OWN_STEMS: [&str; 14] = [
 
 /// Lower case, with full-width letters made plain and accents dropped. [`split`] expects this.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
     let needs_more = |c: char| !c.is_ascii() && (c.is_alphanumeric() || is_accent(&c));
     let mut folded = String::with_capacity(text.len());
@@ -70,6 +73,10 @@ pub fn is_hiragana(c: char) -> bool {
 pub fn split(folded: &str) -> impl Iterator<Item = &str> {
     let mut rest = folded;
     std::iter::from_fn(move || {
+        if let Some((word, after)) = plain_word(rest) {
+            rest = after;
+            return Some(word);
+        }
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let length = match rest.as_bytes() {
             [] => return None,
@@ -81,6 +88,15 @@ pub fn split(folded: &str) -> impl Iterator<Item = &str> {
         (word, rest) = rest.split_at(length);
         Some(word)
     })
+}
+
+/// The next word and the text after it, if it has only the letters `a` to `z`, as most words do.
+fn plain_word(text: &str) -> Option<(&str, &str)> {
+    let bytes = text.as_bytes();
+    let start = bytes.iter().position(|&byte| byte >= b'a' || byte.is_ascii_alphanumeric())?;
+    let end = start + bytes[start..].iter().position(|byte| !byte.is_ascii_lowercase())?;
+    let goes_on = matches!(bytes[end], b'0'..=b'9' | b'A'..=b'Z' | b'+' | b'#' | 0x80..);
+    (end > start && !goes_on).then(|| text[start..].split_at(end - start))
 }
 
 /// Of the word that `text` begins with. Most end within ASCII, where nothing need be decoded.
@@ -194,5 +210,7 @@ mod tests {
         let folded = fold("Résumé: ＰＤＦを結合, C++ k8s_pod");
         let words: Vec<&str> = split(&folded).collect();
         assert_eq!(words, ["resume", "pdf", "を", "結", "合", "c++", "k8s", "pod"]);
+        let words: Vec<&str> = split("a {b} c# naïve pdf結 s3, |end").collect();
+        assert_eq!(words, ["a", "b", "c#", "naïve", "pdf", "結", "s3", "end"]);
     }
 }
