@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::io::Read;
 
 use sha1::{Digest, Sha1};
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag, TextDiff};
 
 use crate::diagnostic::{Code, Diagnostic, IoContext, Result};
 use crate::limits;
@@ -60,7 +60,7 @@ pub fn saved_like(original: &File, edited: &File) -> Option<File> {
 
 /// The steps that lead from `old` to `new`.
 pub fn steps(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    similar::capture_diff_slices(Algorithm::Myers, old, new)
+    TextDiff::from_slices(old, new).ops().to_vec()
 }
 
 /// The git object ID of these bytes.
