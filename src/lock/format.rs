@@ -1,7 +1,9 @@
 //! The lock as text: sorted JSON with one entry a line, so that git can merge it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Former, Lock, LockedSkill, Stamp};
@@ -119,7 +121,7 @@ impl Lock {
 
 /// Reads the lock's largest map into half the memory: full tree nodes, and each link target once.
 pub fn compact<'de, D: Deserializer<'de>>(files: D) -> Result<BTreeMap<RelPath, Stamp>, D::Error> {
-    let mut targets: HashSet<RelPath> = HashSet::new();
+    let mut targets: FxHashSet<RelPath> = FxHashSet::default();
     let shared = |(path, stamp)| match stamp {
         Stamp::Link(target) => {
             let known = targets.get(&target).cloned().unwrap_or(target);
@@ -128,7 +130,10 @@ pub fn compact<'de, D: Deserializer<'de>>(files: D) -> Result<BTreeMap<RelPath, 
         }
         file => (path, file),
     };
-    Ok(BTreeMap::<RelPath, Stamp>::deserialize(files)?.into_iter().map(shared).collect())
+    Ok(IndexMap::<RelPath, Stamp, FxBuildHasher>::deserialize(files)?
+        .into_iter()
+        .map(shared)
+        .collect())
 }
 
 fn parse_side(text: &str, file: &str) -> Result<Lock> {

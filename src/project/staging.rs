@@ -1,6 +1,7 @@
 //! Writing new files out of sight, so that each appears in the project by one rename.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -41,7 +42,8 @@ impl Staging {
         disk: &Disk<'_>,
     ) -> Result<Vec<Staged>> {
         let mut units: BTreeMap<RelPath, Staged> = BTreeMap::new();
-        let mut folders: BTreeMap<PathBuf, Vec<(PathBuf, &Write, &File)>> = BTreeMap::new();
+        // A path is far quicker to compare as text.
+        let mut folders: BTreeMap<OsString, Vec<(PathBuf, &Write, &File)>> = BTreeMap::new();
         for write in writes {
             let Some(file) = write.file() else { continue };
             let new_folder = disk.new_folder_above(&write.path)?;
@@ -53,11 +55,11 @@ impl Staging {
                 replaces_file,
             });
             let at = RelPath::new(write.path.below(&unit.path).unwrap_or_default()).under(&unit.at);
-            let folder = at.parent().unwrap_or(&self.folder).to_owned();
+            let folder = at.parent().unwrap_or(&self.folder).into();
             folders.entry(folder).or_default().push((at, write, file));
         }
         folders.par_iter().try_for_each(|(folder, files)| {
-            fs::make_folder(folder)?;
+            fs::make_folder(Path::new(folder))?;
             files.par_iter().try_for_each(|(at, write, file)| stage_file(at, write, file, disk))
         })?;
         Ok(units.into_values().collect())

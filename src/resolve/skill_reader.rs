@@ -63,12 +63,11 @@ impl<'a> SkillReader<'a> {
             }
             manifests = manifest::of_any_format(&headers, &base, &mut problems);
             entry.inspect(|entry| manifest::list_as(entry, &base, &mut manifests));
-            let named = named_parts(&manifests, &base);
+            let named: FxHashSet<RelPath> = named_parts(&manifests, &base).into_iter().collect();
             let is_named = |path: &RelPath| {
-                !headers.contains_key(path)
-                    && named
-                        .iter()
-                        .any(|it| path.is_within(it) && (path == it || path.is_markdown()))
+                let is_in_named = || path.folders().any(|folder| named.contains(folder));
+                (named.contains(path) || (path.is_markdown() && is_in_named()))
+                    && !headers.contains_key(path)
             };
             headers.extend(source.read(&listing, is_named, &mut Vec::new())?);
         }

@@ -33,18 +33,23 @@ impl Folder {
     }
 
     /// Like [`Store::walk`], but a folder that `is_closed` is listed instead of its contents.
+    /// `on_entered` gets each other folder with its entries, before any of those is asked about.
     pub fn walk_until(
         &self,
         folder: &RelPath,
         is_closed: impl Fn(&Path) -> Result<bool>,
+        on_entered: impl Fn(&RelPath, &[(RelPath, Node)]),
     ) -> Result<Vec<(RelPath, Node)>> {
         let (mut nodes, mut level) = (Vec::new(), vec![folder.clone()]);
         // Folders that are too deep are kept, so that the listing reports them.
         for depth in 0..=limits::FOLDER_DEPTH {
             let entries = level.par_iter().map(|folder| self.entries(folder));
-            let entries = entries.collect::<Result<Vec<_>>>()?.into_iter().flatten();
-            level.clear();
-            for (path, node) in entries {
+            let entries = entries.collect::<Result<Vec<_>>>()?;
+            level
+                .drain(..)
+                .zip(&entries)
+                .for_each(|(folder, entries)| on_entered(&folder, entries));
+            for (path, node) in entries.into_iter().flatten() {
                 match node {
                     Node::Folder if depth == limits::FOLDER_DEPTH => nodes.push((path, SPECIAL)),
                     Node::Folder if !is_closed(&path.under(&self.root))? => level.push(path),
@@ -104,7 +109,7 @@ impl Store for Folder {
     }
 
     fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
-        self.walk_until(folder, |_| Ok(false))
+        self.walk_until(folder, |_| Ok(false), |_, _| ())
     }
 
     fn read(&self, paths: &[&RelPath]) -> Result<Vec<File>> {

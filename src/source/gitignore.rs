@@ -4,7 +4,7 @@
 //! because personal ignore files must not count. git runs only once a pattern has matched, to say
 //! which files it tracks all the same.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,6 +18,7 @@ use super::store::is_litter;
 use crate::diagnostic::{IoContext, Result};
 use crate::{limits, paths};
 
+pub const GITIGNORE: &str = ".gitignore";
 /// A name that only a catch-all pattern such as `*` matches.
 const ANY_NAME: &str = "\u{1}";
 
@@ -28,6 +29,8 @@ pub struct Gitignores {
     top: PathBuf,
     /// By the folder. Its text is quicker to hash than a path is.
     rules: HashMap<OsString, Arc<FolderRules>>,
+    /// The folders whose listing has shown that they have no `.gitignore` to look for.
+    pub without_file: HashSet<OsString>,
     /// The tracked files below each folder that git was asked about.
     tracked: HashMap<PathBuf, BTreeSet<PathBuf>>,
     /// What git said if it could not list them.
@@ -56,6 +59,7 @@ impl Gitignores {
             root: root.to_owned(),
             top: paths::repository_top(root).unwrap_or(root).to_owned(),
             rules: HashMap::new(),
+            without_file: HashSet::new(),
             tracked: HashMap::new(),
             git_failure: None,
         }
@@ -116,7 +120,9 @@ impl Gitignores {
                 rules = FolderRules { files: outer.files.clone(), is_ignored };
             }
         }
-        rules.files.extend(read(folder)?.map(Arc::new));
+        if !self.without_file.contains(folder.as_os_str()) {
+            rules.files.extend(read(folder)?.map(Arc::new));
+        }
         let rules = Arc::new(rules);
         self.rules.insert(folder.into(), Arc::clone(&rules));
         Ok(rules)
@@ -150,7 +156,7 @@ fn is_content(path: &Path) -> bool {
 
 /// The `.gitignore` in `folder`. Like git, this follows no link and skips a faulty pattern.
 fn read(folder: &Path) -> Result<Option<Gitignore>> {
-    let path = folder.join(".gitignore");
+    let path = folder.join(GITIGNORE);
     let Some(metadata) = fs::symlink_metadata(&path).ok().filter(fs::Metadata::is_file) else {
         return Ok(None);
     };

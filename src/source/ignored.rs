@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::folder::Folder;
-use super::gitignore::Gitignores;
+use super::gitignore::{GITIGNORE, Gitignores};
 use super::store::Node;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::text::words::first_few;
@@ -34,7 +34,16 @@ impl IgnoreFilter {
 
     /// Everything below `folder`. An ignored folder is one entry, and is not entered.
     pub fn walk(&self, folder: &RelPath) -> Result<Vec<(RelPath, Node)>> {
-        self.folder.walk_until(folder, |below| self.gitignores().leaves_out(below, true))
+        let on_entered = |folder: &RelPath, entries: &[(RelPath, Node)]| {
+            if !entries.iter().any(|(path, _)| path.name().eq_ignore_ascii_case(GITIGNORE)) {
+                self.gitignores().without_file.insert(folder.under(&self.folder.root).into());
+            }
+        };
+        self.folder.walk_until(
+            folder,
+            |below| self.gitignores().leaves_out(below, true),
+            on_entered,
+        )
     }
 
     /// Names the `entries` that were left out of the source called `source`, if there are any.

@@ -35,6 +35,7 @@ pub struct PlanCache<'w> {
     pub lock: &'w Lock,
     cache: Cache,
     key: Digest,
+    evidence: Evidence,
     opened_at: SystemTime,
 }
 
@@ -59,7 +60,11 @@ pub struct Hit {
 
 impl<'w> PlanCache<'w> {
     /// `None` for a project whose plan depends on more than the key covers.
-    pub fn open(fetcher: &Fetcher<'w>, resolver: &Resolver<'_>) -> Option<Self> {
+    pub fn open(
+        fetcher: &Fetcher<'w>,
+        resolver: &Resolver<'_>,
+        evidence: Evidence,
+    ) -> Option<Self> {
         let (workspace, history) = (fetcher.workspace, &fetcher.workspace.history);
         let [lock] = &history.committed[..] else { return None };
         let is_settled = history.journals.is_empty()
@@ -78,23 +83,15 @@ impl<'w> PlanCache<'w> {
             resolver.digest()?,
         ));
         let cache = Cache::open(Network::Offline).ok()?;
-        Some(Self { lock, cache, key, opened_at: SystemTime::now() })
+        Some(Self { lock, cache, key, evidence, opened_at: SystemTime::now() })
     }
 
-    pub fn look_up(
-        &self,
-        fetcher: &Fetcher<'_>,
-        settings: &Settings,
-        evidence: Evidence,
-    ) -> Option<Hit> {
+    pub fn look_up(&self, fetcher: &Fetcher<'_>, settings: &Settings) -> Option<Hit> {
         let project = &fetcher.workspace.project;
         let record: Record = serde_json::from_slice(&self.cache.plan(&project.root)?).ok()?;
         let record = Some(record).filter(|record| record.key == self.key)?;
         let sources = self.folder_sources(fetcher, settings)?;
-        let file_times = || match evidence {
-            Evidence::Metadata => self.file_times(project, &sources, &record.folders),
-            Evidence::Content => None,
-        };
+        let file_times = || self.file_times(project, &sources, &record.folders);
         let listed = |(name, source): &(&String, Source)| {
             record.folders.get(*name).and_then(|state| Some((state, state.same_listing(source)?)))
         };
@@ -167,12 +164,16 @@ impl<'w> PlanCache<'w> {
         Some(folders)
     }
 
+    /// `None` for a run that does not go by metadata.
     fn file_times(
         &self,
         project: &Project,
         sources: &[(&String, Source)],
         states: &BTreeMap<String, FolderState>,
     ) -> Option<Digest> {
+        if self.evidence == Evidence::Content {
+            return None;
+        }
         let is_file = |(path, stamp): &(&RelPath, &Stamp)| {
             stamp.link_target().is_none() && Entry::at(path).is_none()
         };

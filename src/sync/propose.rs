@@ -37,10 +37,11 @@ pub fn propose_or_recall<'w>(
         && request.patches.is_empty()
         && request.inherited.is_none()
         && !request.verbose;
-    let Some(cache) = is_plain.then(|| PlanCache::open(fetcher, &resolver)).flatten() else {
+    let Some(cache) = is_plain.then(|| PlanCache::open(fetcher, &resolver, evidence)).flatten()
+    else {
         return plan_and_compare(fetcher, request, config, &resolver.finish()?);
     };
-    if let Some(hit) = cache.look_up(fetcher, &resolver.resolved.settings, evidence) {
+    if let Some(hit) = cache.look_up(fetcher, &resolver.resolved.settings) {
         let plan = Plan {
             config: config.clone(),
             history: fetcher.workspace.history.clone(),

@@ -51,8 +51,8 @@ impl Encoding {
 /// The text, without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-    let is_fault = |c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER);
-    let Some(at) = text.find(is_fault) else {
+    let replaced = is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    let Some(at) = text.find('\0').into_iter().chain(replaced).min() else {
         return Ok(text.trim_start_matches(BOM).to_owned());
     };
     let cause = if text[at..].starts_with('\0') {

@@ -56,18 +56,21 @@ impl Digest {
 
     /// [`Digest::of_content`] in constant memory.
     pub fn of_content_stream(mut reader: impl Read) -> io::Result<Self> {
-        let mut hasher = Sha256::new();
         let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize + 1);
-        let mut text = None;
-        while reader.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? > 0 {
-            let text = *text.get_or_insert_with(|| is_text(&chunk));
+        let mut read_more = |chunk: &mut _| reader.by_ref().take(CHUNK_BYTES).read_to_end(chunk);
+        if read_more(&mut chunk)? < CHUNK_BYTES as usize {
+            return Ok(Self::of_content(&chunk));
+        }
+        let (mut hasher, text) = (Sha256::new(), is_text(&chunk));
+        loop {
             // A final CR waits for the next chunk, which may begin with its LF.
             let ready = chunk.len() - usize::from(chunk.ends_with(b"\r"));
             feed(&mut hasher, &chunk[..ready], text);
             chunk.drain(..ready);
+            if read_more(&mut chunk)? == 0 {
+                return Ok(Self(hasher.chain_update(chunk).finalize().into()));
+            }
         }
-        hasher.update(&chunk);
-        Ok(Self(hasher.finalize().into()))
     }
 
     pub(super) fn bytes(&self) -> &[u8] {

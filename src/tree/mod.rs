@@ -18,7 +18,9 @@ pub type Tree = BTreeMap<RelPath, File>;
 /// The digest of every path, executable bit and byte of `tree`.
 pub fn digest_of(tree: &Tree) -> Digest {
     let entry = |(path, file): (&RelPath, &File)| {
-        let content = file.bytes().map_or_else(|| file.digest(), |bytes| Digest::exact(&bytes));
+        // A file's own digest is needed later anyway, but it is blind to line ends.
+        let with_cr = file.bytes().filter(|bytes| memchr::memchr(b'\r', bytes).is_some());
+        let content = with_cr.map_or_else(|| file.digest(), |bytes| Digest::exact(&bytes));
         [path.as_str().as_bytes(), &[0, file.executable.into()], content.bytes()].concat()
     };
     Digest::exact(&Vec::from_iter(tree).into_par_iter().map(entry).collect::<Vec<_>>().concat())

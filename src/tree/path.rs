@@ -35,6 +35,9 @@ impl RelPath {
         if has_drive || text.starts_with(['/', '\\']) {
             return Err(PathError::Absolute(text.to_owned()));
         }
+        if is_plain_and_normal(text) {
+            return Ok(Self::new(text));
+        }
         if text.contains(char::is_control) {
             return Err(PathError::Control(text.to_owned()));
         }
@@ -173,7 +176,7 @@ impl RelPath {
 
     /// Whether some file system would take a segment for `.git`.
     pub fn touches_git(&self) -> bool {
-        self.segments().any(|segment| {
+        self.segments().filter(|segment| segment.starts_with(['.', 'g', 'G'])).any(|segment| {
             let name = segment.split(':').next().unwrap_or(segment).trim_end_matches(['.', ' ']);
             name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1")
         })
@@ -192,9 +195,19 @@ impl RelPath {
     pub fn under(&self, root: &Path) -> PathBuf {
         let mut path = PathBuf::with_capacity(root.as_os_str().len() + self.0.len() + 1);
         path.push(root);
-        path.extend(self.segments());
+        match std::path::MAIN_SEPARATOR {
+            '/' if !self.is_root() => path.push(self.as_str()),
+            _ => path.extend(self.segments()),
+        }
         path
     }
+}
+
+/// A quick test for the paths in a lock, which has thousands.
+fn is_plain_and_normal(path: &str) -> bool {
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'[' | b']'..=b'~');
+    let is_name = |name: &[u8]| !matches!(name, b"" | b"." | b"..") && name.iter().all(is_plain);
+    path.as_bytes().split(|&byte| byte == b'/').all(is_name)
 }
 
 fn last_slash(path: &str) -> Option<usize> {
