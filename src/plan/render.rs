@@ -143,7 +143,7 @@ impl<'a> Renderer<'a> {
         let Some(text) = is_edited.then(|| file.text()).flatten() else {
             return vec![file.clone(); targets.len()];
         };
-        if markdown::is_too_dense(text) {
+        if file.is_too_dense() {
             problems.push(too_dense());
             return vec![file.clone(); targets.len()];
         }

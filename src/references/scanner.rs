@@ -55,7 +55,7 @@ impl<'a> Scanner<'a> {
         let is_scanned = |text: &&str| {
             (is_script || is_markdown || is_agent_config)
                 && is_text(text.as_bytes())
-                && !markdown::is_too_dense(text)
+                && !file.is_too_dense()
         };
         let Some(text) = file.text().filter(is_scanned) else { return Vec::new() };
         let in_skill = skill.and_then(|skill| path.below(&skill.folder)).unwrap_or_default();

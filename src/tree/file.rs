@@ -30,6 +30,7 @@ enum Content {
         text: String,
         /// Kept only for a large text, which is slow to parse and which many skills can share.
         outline: OnceLock<Arc<Outline>>,
+        is_too_dense: OnceLock<bool>,
     },
     Bytes(Vec<u8>),
     /// Spliced on demand, so that a plan does not hold every document twice.
@@ -47,7 +48,9 @@ impl File {
 
     pub fn new(bytes: impl Into<Vec<u8>>, executable: bool) -> Self {
         let content = match String::from_utf8(bytes.into()) {
-            Ok(text) => Content::Text { text, outline: OnceLock::new() },
+            Ok(text) => {
+                Content::Text { text, outline: OnceLock::new(), is_too_dense: OnceLock::new() }
+            }
             Err(other) => Content::Bytes(other.into_bytes()),
         };
         Self::of(content, OnceLock::new(), executable)
@@ -78,9 +81,17 @@ impl File {
 
     /// The outline of [`File::text`].
     pub fn outline(&self) -> Arc<Outline> {
-        let Content::Text { text, outline } = &self.shared.content else { return Arc::default() };
+        let Content::Text { text, outline, .. } = &self.shared.content else {
+            return Arc::default();
+        };
         let parse = || Arc::new(markdown::outline(text));
         if text.len() > LARGE_TEXT_BYTES { outline.get_or_init(parse).clone() } else { parse() }
+    }
+
+    /// Whether [`File::text`] is too dense to parse.
+    pub fn is_too_dense(&self) -> bool {
+        let Content::Text { text, is_too_dense, .. } = &self.shared.content else { return false };
+        *is_too_dense.get_or_init(|| markdown::is_too_dense(text))
     }
 
     /// This file without its edits.
