@@ -148,6 +148,11 @@ impl Git {
             .set(format!("remote.{REMOTE}.partialCloneFilter=blob:none"))
     }
 
+    /// Makes the server send all its refs with its greeting, which saves a round trip.
+    pub(super) fn with_all_refs_at_once(self) -> Self {
+        self.set("protocol.version=0")
+    }
+
     fn aimed(option: &str, place: &Path) -> Self {
         let mut git = Self(Command::new("git"));
         for name in REPOSITORY_VARIABLES {

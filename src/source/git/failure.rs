@@ -30,6 +30,10 @@ pub fn is_unreachable(said: &str) -> bool {
     is_denial(said) || said.contains("unable to access '")
 }
 
+pub fn is_bad_request(said: &str) -> bool {
+    said.contains("returned error: 400")
+}
+
 fn is_login_refused(said: &str) -> bool {
     LOGIN_REFUSED.iter().any(|words| said.contains(words))
 }

@@ -48,7 +48,16 @@ impl Remote {
     /// repository, which keeps git from finding the user's.
     pub fn refs(&self, nowhere: &Path, selection: &[&str]) -> Result<Refs> {
         let arguments = [&["ls-remote"], selection].concat();
-        let listed = self.run(&|| self.git(nowhere), &arguments, "");
+        let list = |git: &dyn Fn() -> Git| self.run(git, &arguments, "");
+        // A server can leave refs out only for `--heads` and `--tags`, so a name needs them all.
+        let at_once = (!selection.contains(&"--tags"))
+            .then(|| list(&|| self.git(nowhere).with_all_refs_at_once()));
+        // A few servers speak only the newer protocol.
+        let is_final = |listed: &GitResult<String>| match listed {
+            Ok(refs) => !refs.is_empty(),
+            Err(said) => failure::is_unreachable(said) && !failure::is_bad_request(said),
+        };
+        let listed = at_once.filter(is_final).unwrap_or_else(|| list(&|| self.git(nowhere)));
         let listed = listed.map_err(|said| self.failed(&said))?;
         let refs = listed.lines().filter_map(|line| line.split_once('\t'));
         // An annotated tag is followed by its commit, as `name^{}`.

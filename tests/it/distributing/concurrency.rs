@@ -34,7 +34,9 @@ fn is_greeting(request: &Request) -> bool {
 
 fn open_server(sandbox: &Sandbox) -> Server {
     let root = sandbox.root.clone();
-    Server::start(move |request| git_reply(&root, request, "version=2"))
+    Server::start(move |request| {
+        git_reply(&root, request, request.header("git-protocol").unwrap_or_default())
+    })
 }
 
 #[derive(Default)]
@@ -90,6 +92,32 @@ fn a_source_takes_two_connections_and_one_when_it_has_nothing_new() {
     for command in ["add --dir ../added", "install ../installed --source"] {
         sandbox.remove(CACHE);
         assert_eq!(connections(&format!("{command} {}#main", sources[0])), 2, "{command}");
+    }
+}
+
+#[test]
+fn an_update_with_nothing_new_takes_one_request_for_each_source() {
+    let sandbox = Sandbox::new();
+    let server = open_server(&sandbox);
+    with_sources(&sandbox, &server, 2);
+    sandbox.run("install").ok();
+    let before = server.requests().len();
+    sandbox.run("update").ok();
+    assert_eq!(server.requests().len() - before, 2);
+}
+
+#[test]
+fn a_server_without_the_older_protocol_can_be_updated_from() {
+    for refuses in [false, true] {
+        let sandbox = Sandbox::new();
+        let root = sandbox.root.clone();
+        let server = Server::start(move |request| match request.header("git-protocol") {
+            None if refuses => Reply::new(400, ""),
+            _ => git_reply(&root, request, "version=2"),
+        });
+        with_sources(&sandbox, &server, 1);
+        sandbox.run("install").ok();
+        sandbox.run("update").ok();
     }
 }
 
