@@ -46,10 +46,11 @@ pub(super) static VOTES: LazyLock<FxHashMap<Root, Vec<(u32, f32)>>> = LazyLock::
     votes
 });
 
-/// A weight for each concept. Their squares add up to almost 1 where the text leaves no doubt.
+/// A weight for each concept: the square of its sum of votes, divided by `length`.
 pub struct Topics {
     /// The sum of the votes for each concept.
     sums: Vec<f32>,
+    /// Makes the squares of the weights add up to almost 1 where the text leaves no doubt.
     length: f32,
 }
 
