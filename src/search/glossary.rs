@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::thesaurus;
-use super::words::{fold, is_unspaced};
+use super::words::is_unspaced;
 
 /// The small words of Spanish, Portuguese, French, German, Italian and Russian.
 const STOP_WORDS: &str = "al au aux avec bei ce com come comment como con da dans das de dei del \
@@ -19,12 +19,11 @@ const LONGEST: usize = 16;
 /// The fewest letters in each part of a compound word.
 const SHORTEST_PART: usize = 5;
 
-static FOLDED: LazyLock<String> =
-    LazyLock::new(|| include_str!("glossary.txt").lines().map(|line| fold(line) + "\n").collect());
+const TEXT: &str = include_str!("glossary.txt");
 
 /// The English for the beginning of each foreign word.
 pub(super) static ENGLISH: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = FOLDED.lines().filter(|line| !line.starts_with('#'));
+    let lines = TEXT.lines().filter(|line| !line.starts_with('#'));
     let lines = lines.filter_map(|line| line.split_once(": "));
     lines.flat_map(|(english, foreign)| foreign.split(' ').map(move |it| (it, english))).collect()
 });
@@ -73,6 +72,14 @@ pub fn drop_foreign_stop_words(words: &mut Vec<&str>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::words::fold;
+
+    #[test]
+    fn entries_are_written_as_queries_are_compared() {
+        for (foreign, english) in ENGLISH.iter() {
+            assert_eq!([fold(foreign), fold(english)], [*foreign, *english]);
+        }
+    }
 
     #[test]
     fn no_english_term_is_taken_for_a_foreign_word() {

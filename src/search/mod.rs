@@ -26,8 +26,11 @@ pub use scan::{SearchField, Searchable};
 pub use skill_text::SkillText;
 pub use summary::EntrySummary;
 
-/// Reads the thesaurus and the glossary now, so that this can overlap with reading the skills.
+/// Starts to read the thesaurus and the glossary, so that this overlaps with reading the skills.
 pub fn prepare() {
-    let terms = || (LazyLock::force(&thesaurus::SENSES), LazyLock::force(&glossary::ENGLISH));
-    rayon::join(|| LazyLock::force(&topics::VOTES), terms);
+    rayon::spawn(|| {
+        LazyLock::force(&thesaurus::SENSES);
+        LazyLock::force(&glossary::ENGLISH);
+        LazyLock::force(&topics::VOTES);
+    });
 }

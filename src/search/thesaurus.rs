@@ -78,10 +78,14 @@ const TEXT: &str = include_str!("thesaurus.txt");
 
 static CONCEPTS: LazyLock<Vec<Concept>> = LazyLock::new(|| {
     let terms = |list: &'static str, kind| {
-        list.split(',').map(move |text| Term { text: text.trim(), kind, stems: OnceLock::new() })
+        list.split(',').map(move |text| Term {
+            text: text.trim_ascii(),
+            kind,
+            stems: OnceLock::new(),
+        })
     };
     let (mut concepts, mut category) = (Vec::<Concept>::new(), None);
-    for line in TEXT.lines().map(str::trim) {
+    for line in TEXT.lines().map(str::trim_ascii) {
         match (line.split_at_checked(1), concepts.last_mut()) {
             (Some(("[", heading)), _) => {
                 category = heading.strip_suffix(']').filter(|name| *name != "general");

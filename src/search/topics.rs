@@ -26,6 +26,7 @@ type Root = u64;
 /// The concepts that each root votes for, by position, and how strongly.
 pub(super) static VOTES: LazyLock<FxHashMap<Root, Vec<(u32, f32)>>> = LazyLock::new(|| {
     let mut votes: FxHashMap<Root, Vec<(u32, f32)>> = FxHashMap::default();
+    votes.reserve(thesaurus::terms().count() / 2);
     for (at, concept) in (0..).zip(thesaurus::concepts()) {
         let uses = |term: &Term| if term.kind == TermKind::Name { NAME_USES } else { 1.0 };
         let terms = concept.terms.iter().map(|term| (term.text, uses(term)));

@@ -11,8 +11,8 @@ use crate::skill::SKILL_FILE;
 const BUNDLED_DISCOUNT: f64 = 0.3;
 
 pub fn search(request: &CatalogRequest, query: &str, limit: usize) -> Result<SearchReport> {
-    let (catalog, ()) = rayon::join(|| Catalog::with_index(request), prepare);
-    search_catalog(&catalog?, query, limit)
+    prepare();
+    search_catalog(&Catalog::with_index(request)?, query, limit)
 }
 
 pub fn search_catalog(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchReport> {
