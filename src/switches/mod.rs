@@ -65,6 +65,14 @@ pub struct SettingsChange<'a> {
 impl Switch {
     /// The switch, or why `agent` has none.
     pub fn of(agent: &Agent, project: &Project) -> Result<Result<Self, String>> {
+        Ok(match Self::locate(agent, project)? {
+            Some(switch) => switch.why_not_personal().map_or(Ok(switch), Err),
+            None => Err("it has no personal settings for a single project".to_owned()),
+        })
+    }
+
+    /// The setting that `agent` reads, whether or not the team shares its file.
+    pub fn locate(agent: &Agent, project: &Project) -> Result<Option<Self>> {
         let (path, form) = match PluginAgent::with_id(agent.id) {
             Some(PluginAgent::ClaudeCode) => {
                 (".claude/settings.local.json", Form::Overrides("skillOverrides"))
@@ -78,19 +86,27 @@ impl Switch {
             // Codex takes this setting only from the user's own config.
             Some(PluginAgent::Codex) => {
                 let path = RelPath::new(".codex/config.toml");
-                return Ok(Ok(Self { owner: Project::user()?, path, form: Form::CodexTable }));
+                return Ok(Some(Self { owner: Project::user()?, path, form: Form::CodexTable }));
             }
-            _ => return Ok(Err("it has no personal settings for a single project".to_owned())),
+            _ => return Ok(None),
         };
-        let path = RelPath::new(path);
-        Ok(match project.privacy(&path) {
-            Privacy::Tracked => Err(format!("{path} is committed")),
+        Ok(Some(Self { owner: project.clone(), path: RelPath::new(path), form }))
+    }
+
+    /// Why the file cannot hold one user's choices, if it cannot. This runs git.
+    pub fn why_not_personal(&self) -> Option<String> {
+        let Self { owner, path, form } = self;
+        if matches!(form, Form::CodexTable) {
+            return None;
+        }
+        match owner.privacy(path) {
+            Privacy::Tracked => Some(format!("{path} is committed")),
             // Hiding it from git would also hide what the team puts there later.
             Privacy::Visible | Privacy::NoRepository if !path.name().contains(".local.") => {
-                Err(format!("{path} is meant to be committed, and git does not ignore it"))
+                Some(format!("{path} is meant to be committed, and git does not ignore it"))
             }
-            _ => Ok(Self { owner: project.clone(), path, form }),
-        })
+            _ => None,
+        }
     }
 
     /// The file, as messages name it.

@@ -15,8 +15,11 @@ pub fn renamed(workspace: &Workspace, changes: &[SkillChange]) -> Vec<Diagnostic
         return Vec::new();
     }
     let agents = agents::of_project(settings.agents.as_deref()).unwrap_or_default();
-    let switches = agents.iter().filter_map(|agent| Switch::of(agent, project).ok()?.ok());
-    let switches: Vec<(String, Switch)> = switches.map(|it| (it.text(), it)).collect();
+    let switches = agents.iter().filter_map(|agent| Switch::locate(agent, project).ok()?);
+    let switches: Vec<(String, Switch)> = switches
+        .map(|it| (it.text(), it))
+        .filter(|(text, it)| !text.is_empty() && it.why_not_personal().is_none())
+        .collect();
     let warning = |change: &SkillChange| {
         let SkillChange::Renamed { name, from } = change else { return None };
         // Each lookup parses the settings file, so first check whether the file mentions the name
