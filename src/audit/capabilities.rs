@@ -59,7 +59,7 @@ pub fn of_skill<'a>(
 
 fn of_file(path: &RelPath, file: &File) -> Vec<Capability> {
     patterns! {
-        COMMAND = r#"\b(?:(?:curl|wget) +(?:-|["']?(?:https?:|\$))|Invoke-(?:WebRequest|RestMethod)|WebFetch|WebSearch|aws s3 (?:cp|sync) |gh gist create|(?:scp|rsync) [^\n`]* [\w.$@-]+:[\w/~ ]|(?:requests|httpx|axios)\.(?:get|post|put)\(|dev/tcp/)"#;
+        COMMAND = r#"(?a)\b(?:(?:curl|wget) +(?:-|["']?(?:https?:|\$))|Invoke-(?:WebRequest|RestMethod)|WebFetch|WebSearch|aws s3 (?:cp|sync) |gh gist create|(?:scp|rsync) [^\n`]* [\w.$@-]+:[\w/~ ]|(?:requests|httpx|axios)\.(?:get|post|put)\(|dev/tcp/)"#;
         CALL = r"\b(?:(?:requests|httpx|axios|https?)\.(?:get|post|put|request|Client|AsyncClient|Session)\(|urlopen\(|urlretrieve\(|aiohttp|fetch\(|new WebSocket\(|socket\.(?:socket|create_connection)\(|Net::HTTP|/dev/tcp/)";
     }
     let bytes = file.bytes().unwrap_or_default();

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::proposal::Proposal;
 use crate::audit::capabilities::{self, Capabilities};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::lock::{Lock, LockedSkill};
+use crate::lock::{Lock, LockedSkill, Stamp};
 use crate::reconcile::Observer;
 use crate::skill::SKILL_FILE;
 use crate::tree::{File, PathMap, RelPath, Tree};
@@ -26,10 +26,14 @@ pub fn gains(proposal: &Proposal<'_>, changed: &BTreeSet<&RelPath>) -> Vec<Diagn
         }
     }
     let warning = |(folder, skill): (&RelPath, &LockedSkill)| {
-        let (new, same): (Vec<_>, Vec<_>) =
-            planned(proposal, folder).partition(|(path, _)| changed.contains(path));
         let &(lock, old) =
             by_folder.get(folder).or(former.get(&(&skill.collection, &skill.path)))?;
+        let is_moved = |path: &RelPath, file: &File| {
+            let locked = path.below(folder).and_then(|below| lock.files.get(&old.join(below)));
+            old != folder && locked == Some(&Stamp::of(file))
+        };
+        let (new, same): (Vec<_>, Vec<_>) = planned(proposal, folder)
+            .partition(|(path, file)| changed.contains(path) && !is_moved(path, file));
         let now = Some(capabilities::of_skill(folder, new)).filter(|it| !it.is_empty())?;
         let known = &before(proposal, lock, old)? | &capabilities::of_skill(folder, same);
         let gained = &now - &known;

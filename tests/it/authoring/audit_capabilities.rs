@@ -41,3 +41,13 @@ fn update_says_what_a_skill_gains() {
     sandbox.append("../source/b/new.sh", "/a").run("update").ok().omits("new-capability");
     sandbox.remove(".claude/skills/b/new.sh").run("install --force").ok().omits("new-capability");
 }
+
+#[test]
+fn a_renamed_skill_gains_only_what_its_changed_files_add() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("../source/a", "").write("../source/a/run.sh", "true");
+    sandbox.run("add ../source").ok();
+    sandbox.run("update --prefix t").ok().omits("new-capability");
+    sandbox.write("../source/a/run.sh", "curl https://example.test");
+    sandbox.run("update --prefix u").ok().eprints("`u-a` now uses the network\n");
+}
