@@ -98,8 +98,9 @@ impl Transaction<'_> {
             fs::make_private(&self.staging.folder);
         }
         // Flushing comes first, while the file system has little else to write.
-        let config = self.staging.stage(&changes.config, self.disk)?;
-        let lock = self.staging.stage(&changes.lock, self.disk)?;
+        let stage = |write: &Option<Write>| self.staging.stage(write, self.disk);
+        let (config, lock) = rayon::join(|| stage(&changes.config), || stage(&changes.lock));
+        let (config, lock) = (config?, lock?);
         let patches = self.staging.stage(changes.patches, self.disk)?;
         // The journal claims the edited files, so their patches must be safe before it exists.
         self.write_own_files(changes.patches, &patches)?;

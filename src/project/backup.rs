@@ -7,6 +7,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rayon::ThreadPoolBuilder;
+
 use super::known::Known;
 use super::moves::{self, Beside};
 use super::state::{BACKUPS, DISPLACED, next_number, numbered};
@@ -16,6 +18,9 @@ use crate::diagnostic::{IoContext, Result};
 use crate::files::read_bounded;
 use crate::tree::{File, RelPath};
 use crate::{limits, paths};
+
+/// Deleting mostly waits for the disk, so it gains from more threads than there are cores.
+const DELETERS: usize = 8;
 
 /// The files that one run has backed up.
 pub struct Backup {
@@ -48,7 +53,11 @@ impl BackupFolder {
 
     /// Deletes the known files. `None` when nothing else was there.
     pub fn settle(&self) -> Option<Backup> {
-        let mut files = self.known.delete_from(&self.place(&RelPath::root()), &RelPath::root());
+        let top = self.place(&RelPath::root());
+        let delete = || self.known.delete_from(&top, &RelPath::root());
+        let pool =
+            top.exists().then(|| ThreadPoolBuilder::new().num_threads(DELETERS).build().ok());
+        let mut files = pool.flatten().map_or_else(delete, |pool| pool.install(delete));
         files.sort();
         if files.is_empty() {
             let _ = std::fs::remove_dir(self.state.join(BACKUPS));
