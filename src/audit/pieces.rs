@@ -61,7 +61,7 @@ fn decode<'a>(path: &RelPath, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
         .map(Cow::Borrowed)
         .or_else(|| is_read_as_text().then(|| String::from_utf8_lossy(bytes)))?;
     // A model reads past zero bytes, so they must not hide the words of a document.
-    Some(if path.is_markdown() && text.contains('\0') {
+    Some(if path.is_markdown() && memchr::memchr(0, bytes).is_some() {
         text.replace('\0', "").into()
     } else {
         text

@@ -37,7 +37,7 @@ pub fn find(project: &Project, settings: &Settings, locks: &[&Lock]) -> Vec<Unma
         })
     };
     let mut found = Vec::new();
-    for top in agent_folders(project, settings) {
+    for top in agent_folders(project, settings).into_iter().filter(|it| project.path(it).is_dir()) {
         let start = ResolvedPath::folder(&project.path(&top));
         let unmanaged = |place: ResolvedPath| {
             let folder =

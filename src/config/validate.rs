@@ -93,12 +93,10 @@ fn registry_faults(registry: &Registry, settings: &Settings) -> Vec<String> {
         faults.extend(fault.map(|fault| format!("the target `{}` {fault}", target.path)));
     }
     let canonical = &registry.canonical().path;
+    let filled = registry.parts(canonical);
     for earlier in settings.active().take_while(|earlier| earlier.name != registry.name) {
-        let filled = |registry: &Registry| registry.parts(&registry.canonical().path);
-        if filled(earlier)
-            .iter()
-            .any(|theirs| filled(registry).iter().any(|ours| overlap(theirs, ours)))
-        {
+        let theirs = earlier.parts(&earlier.canonical().path);
+        if theirs.iter().any(|theirs| filled.iter().any(|ours| overlap(theirs, ours))) {
             faults.push(format!(
                 "the target `{canonical}` overlaps `{}` of registry `{}`",
                 earlier.canonical().path,

@@ -1,5 +1,7 @@
 //! Scripts are never edited, so one that tests for its skill's short name would stop working.
 
+use memchr::memmem;
+
 use super::bundle::{NamedSkill, PlannedFile};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::references::is_script;
@@ -14,7 +16,7 @@ pub fn stale_name(skill: &NamedSkill, planned: &PlannedFile<'_>) -> Option<Diagn
     }
     let text = planned.file.text().filter(|text| is_text(text.as_bytes()))?;
     let NamedSkill { short, name, .. } = skill;
-    let mut spans = text.match_indices(short).map(|(at, _)| at..at + short.len());
+    let mut spans = memmem::find_iter(text.as_bytes(), short).map(|at| at..at + short.len());
     let span = spans.find(|span| is_value(&text[..span.start], &text[span.end..]))?;
     let message = format!(
         "this script mentions `{short}`, which is installed as `{name}`; scripts are never edited"

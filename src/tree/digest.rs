@@ -78,8 +78,12 @@ impl Digest {
     }
 
     pub fn hex(&self) -> String {
-        let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-        self.0.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()
+        self.0
+            .as_chunks()
+            .0
+            .iter()
+            .map(|half| format!("{:032x}", u128::from_be_bytes(*half)))
+            .collect()
     }
 
     pub fn from_hex(hex: &str) -> Option<Self> {
