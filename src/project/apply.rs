@@ -104,8 +104,11 @@ impl Transaction<'_> {
         let patches = self.staging.stage(changes.patches, self.disk)?;
         // The journal claims the edited files, so their patches must be safe before it exists.
         self.write_own_files(changes.patches, &patches)?;
-        let journal = self.write_journals(changes.inherited.as_ref(), changes.record.as_ref())?;
-        let staged = self.staging.stage(changes.writes, self.disk)?;
+        let (journal, staged) = rayon::join(
+            || self.write_journals(changes.inherited.as_ref(), changes.record.as_ref()),
+            || self.staging.stage(changes.writes, self.disk),
+        );
+        let (journal, staged) = (journal?, staged?);
 
         self.write_own_files(changes.config.as_slice(), &config)?;
         let removed_folders = self.clear(changes.writes, changes.vacated)?;
