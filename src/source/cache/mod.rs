@@ -125,8 +125,11 @@ impl Cache {
     }
 
     /// Without it the next run is only slower, so a cache that cannot be written is no error.
+    /// The file is not flushed, since a plan that is cut short is invalid JSON and is ignored.
     pub fn keep_plan(&self, project: &Path, plan: &[u8]) {
-        let _ = files::replace(&self.plan_file(project), plan);
+        if self.make(PLANS).is_ok() {
+            let _ = fs::write(self.plan_file(project), plan);
+        }
     }
 
     fn plan_file(&self, project: &Path) -> PathBuf {
