@@ -22,7 +22,9 @@ impl Catalog {
             rayon::join(|| Self::load(request), || indexed::read_entries(request.index.as_deref()));
         let (mut catalog, (entries, warnings)) = (catalog?, index?);
         catalog.warnings.extend(warnings);
-        catalog.add_entries(entries)?;
+        if !entries.is_empty() {
+            catalog.add_entries(entries)?;
+        }
         Ok(catalog)
     }
 

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::plugins::{self, Plugin};
 use super::settings::{self, AgentSettings};
 use super::skill::{SkillPath, SkillScope};
@@ -122,8 +124,11 @@ impl Scopes<'_> {
         let is_leaf = |place: &ResolvedPath| {
             overlooked(place).is_some() || place.is_skill() || is_plugin(place)
         };
+        let places = walk(top, loading.depth.max(2), is_leaf, warnings);
+        let are_plugins: Vec<bool> =
+            places.par_iter().map(|(place, is_leaf)| *is_leaf && is_plugin(place)).collect();
         let mut found = Vec::new();
-        for (place, is_leaf) in walk(top, loading.depth.max(2), is_leaf, warnings) {
+        for ((place, is_leaf), is_plugin) in places.into_iter().zip(are_plugins) {
             let depth = place.path.strip_prefix(&top.path).map_or(0, |below| below.iter().count());
             let skip = |reason| Skipped { path: place.path.clone(), reason, help: None };
             if !is_leaf && place.name().eq_ignore_ascii_case("skill.md") && !place.is_folder {
@@ -134,7 +139,7 @@ impl Scopes<'_> {
                 skipped.extend(place.is_skill().then(|| skip(reason)));
             } else if depth > loading.depth {
                 skipped.push(skip("it does not look for skills in subfolders"));
-            } else if is_plugin(&place) {
+            } else if is_plugin {
                 plugins.extend(Plugin::in_folder(&place.path, self.home, warnings));
             } else {
                 let nested = self.nested_in(&place, loading.depth - depth, warnings);

@@ -52,6 +52,17 @@ pub fn rarity(skills: usize, all: usize) -> f64 {
     ((all as f64 + 1.0) / (skills as f64 + 0.5)).ln()
 }
 
+/// For each of so many `groups` of wordings, how many skills have one of its wordings.
+fn skills_by_group(scans: &[Scan], groups: usize, group_of: impl Fn(usize) -> usize) -> Vec<usize> {
+    let (mut skills, mut last_seen_in) = (vec![0; groups], vec![None; groups]);
+    for (skill, scan) in scans.iter().enumerate() {
+        for group in scan.occurrences.iter().map(|at| group_of(at.wording)) {
+            skills[group] += usize::from(last_seen_in[group].replace(skill) != Some(skill));
+        }
+    }
+    skills
+}
+
 /// Where each wording of each idea occurs.
 pub struct Counts<'a> {
     ideas: &'a [Idea],
@@ -73,13 +84,8 @@ impl<'a> Counts<'a> {
         let wordings: Vec<(usize, Relation)> = (ideas.iter().enumerate())
             .flat_map(|(at, idea)| idea.wordings.iter().map(move |wording| (at, wording.relation)))
             .collect();
-        let (mut by_wording, mut by_idea) = (vec![0; wordings.len()], vec![0; ideas.len()]);
-        for scan in &scans {
-            let present: BTreeSet<usize> = scan.occurrences.iter().map(|at| at.wording).collect();
-            let ideas: BTreeSet<usize> = present.iter().map(|&at| wordings[at].0).collect();
-            present.into_iter().for_each(|at| by_wording[at] += 1);
-            ideas.into_iter().for_each(|at| by_idea[at] += 1);
-        }
+        let by_wording = skills_by_group(&scans, wordings.len(), |wording| wording);
+        let by_idea = skills_by_group(&scans, ideas.len(), |wording| wordings[wording].0);
         let mean_lengths = SearchField::ALL.map(|field| {
             let lengths = scans.iter().map(|scan| scan.lengths[field as usize]);
             lengths.clone().sum::<usize>() as f64 / lengths.filter(|n| *n > 0).count().max(1) as f64

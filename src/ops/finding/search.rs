@@ -12,7 +12,11 @@ const BUNDLED_DISCOUNT: f64 = 0.3;
 
 pub fn search(request: &CatalogRequest, query: &str, limit: usize) -> Result<SearchReport> {
     prepare();
-    search_catalog(&Catalog::with_index(request)?, query, limit)
+    let catalog = Catalog::with_index(request)?;
+    let report = search_catalog(&catalog, query, limit);
+    // Freeing thousands of skills takes a while, and the results need not wait for it.
+    rayon::spawn(|| drop(catalog));
+    report
 }
 
 pub fn search_catalog(catalog: &Catalog, query: &str, limit: usize) -> Result<SearchReport> {
