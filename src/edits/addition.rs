@@ -234,7 +234,8 @@ impl Addition {
             let Some(name) = pinned else { return error.help(help) };
             let newer = match spec.reference() {
                 Some(_) => {
-                    "if the skill was added later, use a newer ref, pass `--no-ref`, or update the collection"
+                    "if the skill was added later, update the collection; a tag or a commit \
+                     usually stays the same, so for those use a newer ref or pass `--no-ref`"
                 }
                 None => {
                     "if the skill is newer than the locked version, update the collection first"

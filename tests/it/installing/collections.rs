@@ -358,6 +358,16 @@ fn add_and_its_list_agree_on_a_pinned_source_and_say_how_to_get_newer_skills() {
 }
 
 #[test]
+fn a_skill_that_is_newer_than_the_tag_needs_another_ref() {
+    let (sandbox, url) = with_tagged_tools();
+    sandbox.run(&format!("add {url}#v1")).ok();
+    sandbox.skill("../tools/skills/b", "").commit("../tools");
+    let refused = sandbox.run(&format!("add {url} --skill b")).exits(2);
+    refused.eprints("a tag or a commit usually stays the same").eprints("pass `--no-ref`");
+    sandbox.run(&format!("add {url} --no-ref --skill b")).ok().says("added b");
+}
+
+#[test]
 fn a_former_name_of_a_collections_skill_follows_the_rename() {
     for has_kb in [true, false] {
         let sandbox = with_tools();
