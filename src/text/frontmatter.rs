@@ -68,7 +68,7 @@ pub struct Frontmatter {
     pub fields: Vec<Field>,
     /// Every value that could be read.
     pub data: Map<String, Value>,
-    /// What quoting does not fix. Its line counts from the top of the file.
+    /// What quoting does not fix, or only hides. Its line counts from the top of the file.
     pub error: Option<YamlError>,
 }
 
@@ -78,17 +78,25 @@ impl Frontmatter {
         let mut fields = find_fields(text, block.yaml.clone());
         fields.shrink_to_fit();
         let mut frontmatter = Self { block, fields, data: Map::new(), error: None };
-        let parsed = match parse_map(&text[frontmatter.block.yaml.clone()]) {
-            Err(error) if !error.over_limit => frontmatter.read_leniently(text),
-            parsed => parsed,
-        };
-        match parsed {
-            Ok(data) => frontmatter.data = data,
-            Err(error) => {
-                let first_line = Lines::new(text).number(frontmatter.block.yaml.start);
-                frontmatter.error = Some(YamlError { line: first_line + error.line - 1, ..error });
+        let yaml = &text[frontmatter.block.yaml.clone()];
+        let (parsed, cause) = match parse_map(yaml) {
+            Err(error) if !error.over_limit => {
+                (frontmatter.read_leniently(text), missing_space(yaml))
             }
-        }
+            parsed => (parsed, None),
+        };
+        let error = match parsed {
+            Ok(data) => {
+                frontmatter.data = data;
+                cause
+            }
+            Err(error) if error.over_limit => Some(error),
+            Err(error) => cause.or(Some(error)),
+        };
+        frontmatter.error = error.map(|error| {
+            let first_line = Lines::new(text).number(frontmatter.block.yaml.start);
+            YamlError { line: first_line + error.line - 1, ..error }
+        });
         Some(frontmatter)
     }
 
@@ -195,6 +203,28 @@ fn parse_map(yaml: &str) -> Result<Map<String, Value>, YamlError> {
             over_limit: false,
         }),
     }
+}
+
+/// The error for the first key with no ordinary space after its colon. The parser would blame
+/// another line, since it takes this one for a part of the value before it.
+fn missing_space(yaml: &str) -> Option<YamlError> {
+    let base = base_indent(yaml);
+    let mut lines = yaml.lines().zip(1..).filter(|(line, _)| indent(line) == base);
+    lines.find_map(|(line, number)| {
+        let (key, value) = line[base..].split_once(':')?;
+        let next = value.chars().next().filter(|next| !matches!(next, ' ' | '\t'))?;
+        let is_word = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'_'));
+        let message = if is_word && next.is_whitespace() {
+            let code = u32::from(next);
+            format!("`{key}:` is followed by U+{code:04X}, which only looks like a space")
+        } else if matches!(key, "name" | "description") {
+            // Other words can begin a line of prose, as in `https://` or `plugin:skill`.
+            format!("`{key}:` needs a space after it")
+        } else {
+            return None;
+        };
+        Some(YamlError { line: number, message, over_limit: false })
+    })
 }
 
 fn indent(line: &str) -> usize {
@@ -320,6 +350,23 @@ mod tests {
         assert_eq!(frontmatter.text("description").unwrap(), "Use \"when\": x and y");
         assert_eq!(frontmatter.text("argument-hint").unwrap(), "[a] [b]");
         assert!(frontmatter.error.is_none());
+    }
+
+    #[test]
+    fn a_colon_without_an_ordinary_space_is_named_as_the_cause() {
+        for (yaml, line, cause) in [
+            ("name: a\ndescription:\u{a0}x\n", 3, "`description:` is followed by U+00A0"),
+            ("name:\u{3000}a\r\ndescription:\u{3000}x\r\n", 2, "`name:` is followed by U+3000"),
+            ("name: a\nlicense:\u{202f}MIT\nx: 1\n", 3, "`license:` is followed by U+202F"),
+            ("description:x\nname: a\n", 2, "`description:` needs a space"),
+        ] {
+            let error = Frontmatter::parse(&format!("---\n{yaml}---\n")).unwrap().error.unwrap();
+            assert_eq!(error.line, line, "{yaml}");
+            assert!(error.message.starts_with(cause), "{}", error.message);
+        }
+        for yaml in ["description: See: x\nplugin:skill\n", "description: a: b\n  name:\u{a0}x\n"] {
+            assert!(Frontmatter::parse(&format!("---\n{yaml}---\n")).unwrap().error.is_none());
+        }
     }
 
     #[test]

@@ -253,6 +253,16 @@ fn warns_of_frontmatter_with_the_line_ends_of_old_macs() {
 }
 
 #[test]
+fn a_no_break_space_after_a_key_is_named_by_list_validate_and_install() {
+    let (sandbox, text) = (Sandbox::new(), "---\nname: web\ndescription:\u{a0}Pasted.\n---\n");
+    let cause = "`description:` is followed by U+00A0";
+    sandbox.write(".claude/skills/web/SKILL.md", text).write("../source/pasted/SKILL.md", text);
+    sandbox.run("list").ok().eprints(cause);
+    sandbox.run("validate .claude/skills/web").exits(1).says(cause).omits("invalid-name");
+    sandbox.run("add ../source").ok().eprints(cause);
+}
+
+#[test]
 fn warns_of_a_skill_in_a_hidden_or_reserved_folder() {
     let sandbox = Sandbox::new();
     sandbox.skill(".claude/skills/Synced", "").skill(".agents/skills/.dot", "");
